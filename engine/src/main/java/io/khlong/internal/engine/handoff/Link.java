@@ -1,0 +1,79 @@
+package io.khlong.internal.engine.handoff;
+
+import io.khlong.internal.engine.codec.Decoder;
+import io.khlong.internal.engine.codec.Encoder;
+import io.khlong.internal.engine.machine.Address;
+import io.khlong.internal.engine.machine.Cache;
+import io.khlong.internal.engine.state.Log;
+import io.khlong.internal.engine.store.Key;
+import java.util.List;
+
+/** The entries that one sender still holds for one receiver. */
+final class Link {
+    private static final int VERSION = 1;
+
+    record Parcel(byte[] note, byte[] payload) {
+        byte[] encode() {
+            return new Encoder(VERSION, note.length + payload.length + 24)
+                    .bytes(note)
+                    .bytes(payload)
+                    .toBytes();
+        }
+
+        static Parcel decode(byte[] stored) {
+            Decoder in = new Decoder(stored, VERSION);
+            return new Parcel(in.bytes(), in.bytes());
+        }
+    }
+
+    final Address receiver;
+    final Log log;
+
+    /** The number that the link began with, which no other link of this sender shares. */
+    private final long origin;
+
+    /** The log's bounds as a restart would find them. Only what lies within is ever sent. */
+    long durableStart;
+
+    long durableEnd;
+
+    /** The entries on their way, from the log's start. One delivery at a time keeps the order. */
+    List<Parcel> travelling = List.of();
+
+    private Link(Address receiver, Key logs, Cache cache, long origin, long start, long end) {
+        this.receiver = receiver;
+        this.origin = origin;
+        this.log = new Log(logs.number(origin), cache, start, end);
+        this.durableStart = start;
+        this.durableEnd = end;
+    }
+
+    static Link begin(Address receiver, Key logs, Cache cache, long firstNumber) {
+        return new Link(receiver, logs, cache, firstNumber, firstNumber, firstNumber);
+    }
+
+    static Link decode(Address receiver, Key logs, Cache cache, byte[] stored) {
+        Decoder in = new Decoder(stored, VERSION);
+        return new Link(receiver, logs, cache, in.number(), in.number(), in.number());
+    }
+
+    byte[] encode() {
+        return new Encoder(VERSION)
+                .number(origin)
+                .number(log.start())
+                .number(log.end())
+                .toBytes();
+    }
+
+    boolean isEmpty() {
+        return log.start() == log.end();
+    }
+
+    boolean canSend() {
+        return travelling.isEmpty() && log.start() < durableEnd;
+    }
+
+    long travellingBytes() {
+        return travelling.stream().mapToLong(parcel -> parcel.payload().length).sum();
+    }
+}

@@ -1,0 +1,171 @@
+package io.khlong.internal.engine.handoff;
+
+import static java.util.Objects.requireNonNull;
+
+import io.khlong.internal.engine.codec.Decoder;
+import io.khlong.internal.engine.codec.Encoder;
+import io.khlong.internal.engine.machine.Address;
+import io.khlong.internal.engine.machine.Cache;
+import io.khlong.internal.engine.machine.Machine;
+import io.khlong.internal.engine.machine.Turn;
+import io.khlong.internal.engine.machine.Writes;
+import io.khlong.internal.engine.store.Key;
+import io.khlong.internal.engine.store.StoreReader;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * The sending half of the hand-off, which moves entries to other machines exactly once and in order, with no
+ * transaction across partitions. The owner forwards its timer and its saves here.
+ *
+ * <p>A link exists only while it holds entries. A new one starts above every number that this outbox has ever used, so
+ * the numbers that a receiver sees from one sender always rise.
+ */
+public final class Outbox {
+    private static final int VERSION = 1;
+    private static final int ENTRIES_PER_DELIVERY = 1024;
+    private static final long BYTES_PER_DELIVERY = 1 << 20;
+    private static final long MAX_TRAVELLING_BYTES = 8 << 20;
+
+    private final Address sender;
+    private final long senderId;
+    private final Key space;
+    private final Key linkRecords;
+    private final Key logs;
+    private final Cache cache;
+    private final Map<Address, Link> links = new HashMap<>();
+    private final Set<Link> sendable = new LinkedHashSet<>();
+    private final Set<Link> unsaved = new LinkedHashSet<>();
+    private long entriesEverAdded;
+    private long travellingBytes;
+
+    /** Takes the sender's resource id, and a space within that resource. */
+    public Outbox(Address sender, long senderId, Key space, Cache cache) {
+        this.sender = sender;
+        this.senderId = senderId;
+        this.space = space;
+        this.linkRecords = space.tag('r');
+        this.logs = space.tag('l');
+        this.cache = cache;
+    }
+
+    public void restore(StoreReader store) {
+        byte[] stored = store.get(space);
+        if (stored == null) {
+            return;
+        }
+        entriesEverAdded = new Decoder(stored, VERSION).number();
+        store.forEach(linkRecords, row -> {
+            Link link = Link.decode(Address.from(row.key().partsAfter(linkRecords)), logs, cache, row.value());
+            links.put(link.receiver, link);
+            sendable.add(link);
+        });
+    }
+
+    /**
+     * Adds an entry and returns its number on the link. It never reads.
+     *
+     * @param note the sender's own reminder, which comes back with the settlement and does not travel
+     */
+    public long add(Address receiver, byte[] note, byte[] payload) {
+        Link link = links.computeIfAbsent(receiver, to -> Link.begin(to, logs, cache, entriesEverAdded));
+        entriesEverAdded++;
+        unsaved.add(link);
+        return link.log.append(new Link.Parcel(note, payload).encode());
+    }
+
+    /** Whether the entry with this number, and so every one before it, has been taken or refused. */
+    public boolean isSettled(Address receiver, long number) {
+        Link link = links.get(receiver);
+        return link == null || link.log.start() > number;
+    }
+
+    public boolean isEmpty() {
+        return links.values().stream().allMatch(Link::isEmpty);
+    }
+
+    public long nextTimerAt() {
+        return sendable.isEmpty() || travellingBytes >= MAX_TRAVELLING_BYTES ? Machine.NEVER : 0;
+    }
+
+    /** Sends what is durable and not yet on its way. It may pause the turn. */
+    public void onTimer(Turn turn) {
+        while (nextTimerAt() == 0) {
+            Link link = sendable.iterator().next();
+            long first = link.log.start();
+            long end = Math.min(link.durableEnd, first + ENTRIES_PER_DELIVERY);
+            link.travelling = link.log.read(turn, first, end, BYTES_PER_DELIVERY).stream()
+                    .map(Link.Parcel::decode)
+                    .toList();
+            sendable.remove(link);
+            travellingBytes += link.travellingBytes();
+            List<byte[]> payloads =
+                    link.travelling.stream().map(Link.Parcel::payload).toList();
+            turn.ask(
+                    link.receiver,
+                    new Deliver(senderId, sender, link.durableStart, first, payloads),
+                    refusals -> new Settle(senderId, link.receiver, refusals));
+        }
+    }
+
+    long senderId() {
+        return senderId;
+    }
+
+    void settle(Turn turn, Sender owner, Address receiver, Map<Long, Refusal> refusals) {
+        Link link = requireNonNull(links.get(receiver));
+        List<Sender.Settlement> settlements = new ArrayList<>(link.travelling.size());
+        long number = link.log.start();
+        for (Link.Parcel parcel : link.travelling) {
+            settlements.add(new Sender.Settlement(parcel.note(), parcel.payload(), refusals.get(number++)));
+        }
+        owner.settled(turn, receiver, settlements);
+        travellingBytes -= link.travellingBytes();
+        link.travelling = List.of();
+        link.log.trimTo(number);
+        unsaved.add(link);
+        offer(link);
+    }
+
+    public void save(Writes writes) {
+        if (unsaved.isEmpty()) {
+            return;
+        }
+        writes.put(space, new Encoder(VERSION).number(entriesEverAdded).toBytes());
+        List<Runnable> onceDurable = new ArrayList<>(unsaved.size());
+        for (Link link : unsaved) {
+            link.log.save(writes);
+            Key key = link.receiver.appendTo(linkRecords);
+            if (link.isEmpty()) {
+                links.remove(link.receiver);
+                writes.delete(key);
+                continue;
+            }
+            writes.put(key, link.encode());
+            long start = link.log.start();
+            long end = link.log.end();
+            onceDurable.add(() -> {
+                link.durableStart = start;
+                link.durableEnd = end;
+                offer(link);
+            });
+        }
+        unsaved.clear();
+        writes.afterCommit(() -> onceDurable.forEach(Runnable::run));
+    }
+
+    /** Returns the memory of an outbox whose keys the owner is deleting. */
+    public void release() {
+        links.values().forEach(link -> link.log.release());
+    }
+
+    private void offer(Link link) {
+        if (link.canSend()) {
+            sendable.add(link);
+        }
+    }
+}

@@ -1,0 +1,28 @@
+package io.khlong.internal.engine.machine;
+
+/**
+ * The state of one resource, with a single writer: the runtime calls it from one thread, one {@link Turn} at a time.
+ * It uses no threads, locks, sockets or clocks. If it throws anything but a {@link Rejection} or a {@link Pause}, its
+ * partition is discarded and loaded again from the store.
+ */
+public interface Machine {
+    long NEVER = Long.MAX_VALUE;
+
+    /**
+     * Writes whatever has changed in memory since the last call. The runtime calls it between turns, at the latest
+     * just before a commit, so that many commands share one write.
+     */
+    void save(Writes writes);
+
+    /** When {@link #onTimer} is next needed, in epoch milliseconds on the injected clock. Asked around every turn. */
+    long nextTimerAt();
+
+    /**
+     * Does a bounded amount of the work that has come due. If more is due, it is called again after the next commit.
+     * Commands wait until nothing is, so they never see a state that time has overtaken.
+     */
+    void onTimer(Turn turn);
+
+    /** Whether there is nothing to remember, so that the runtime may drop this instance. */
+    boolean isVacant();
+}

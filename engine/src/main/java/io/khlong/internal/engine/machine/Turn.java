@@ -1,0 +1,70 @@
+package io.khlong.internal.engine.machine;
+
+import io.khlong.internal.engine.store.Key;
+import io.khlong.internal.engine.store.Scan;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.Function;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that a command or timer may know of the world, and do to it.
+ *
+ * <p>A read whose answer is not at hand throws {@link Pause}. The runtime fetches the data off the thread and runs the
+ * command again from its start, with no other turn in between. So <b>read first, then change</b>: whatever a turn
+ * changes before its last read must be right on its own, and must not be a direct write. Reads see everything that
+ * the machine had changed when it paused, committed or not.
+ */
+public interface Turn extends Writes {
+    /** Epoch milliseconds on the injected clock. It never goes backwards. */
+    long now();
+
+    /** Unpredictable, so it is fit for secrets. */
+    RandomGenerator random();
+
+    /** A positive resource id. At 63 random bits, none is ever drawn twice in practice. */
+    default long newId() {
+        return random().nextLong(1, Long.MAX_VALUE);
+    }
+
+    default UUID newUuid() {
+        return Uuids.random(random());
+    }
+
+    /** The values of those keys that exist. */
+    Map<Key, byte[]> getAll(List<Key> keys);
+
+    default byte @Nullable [] get(Key key) {
+        return getAll(List.of(key)).get(key);
+    }
+
+    /** As {@link StoreReader#scan}, except that uncommitted writes can make it return more rows, or fewer, or none. */
+    Scan scan(Key from, Key to, int maxRows, long maxBytes);
+
+    /** False only if the key is certainly not in the <em>committed</em> state. It never pauses. */
+    boolean mayBeCommitted(Key key);
+
+    /** Real time since the command first arrived. */
+    long waitedMillis();
+
+    /**
+     * Puts the caller on a list, keeping the turn's changes: {@code throw turn.park(...)}. {@code next} runs in this
+     * command's place when the list is woken or {@link #waitedMillis} reaches the limit, and must have its reply type.
+     * If the caller has left by then, nothing runs.
+     */
+    Pause park(WaitList list, long untilWaitedMillis, Command<?, ?> next);
+
+    /**
+     * Sends a command to another machine at once, so it must reveal only what is durable. It is repeated until it is
+     * answered; the command that {@code onReply} makes then runs on this machine, unless that has been reloaded.
+     */
+    <R> void ask(Address other, Command<?, R> command, Function<R, Command<?, ?>> onReply);
+
+    /** How many more payload bytes the replies that wait for this commit should hold. It can be negative. */
+    long replyAllowance();
+
+    /** Counts payload bytes against {@link #replyAllowance}. */
+    void replyHolds(long bytes);
+}

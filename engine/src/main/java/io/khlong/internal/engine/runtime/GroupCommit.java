@@ -1,0 +1,137 @@
+package io.khlong.internal.engine.runtime;
+
+import io.khlong.internal.engine.machine.Cache;
+import io.khlong.internal.engine.store.Outcome;
+import io.khlong.internal.engine.store.Section;
+import io.khlong.internal.engine.store.StoreException;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.BiConsumer;
+
+/** A loop's commit pipeline: one commit syncs while the next one fills, and replies leave when theirs is durable. */
+final class GroupCommit {
+    private static final long REPLY_BYTES_PER_COMMIT = 16 << 20;
+
+    private final Loop loop;
+    private final Committer committer;
+    private final Cache cache;
+    private final BiConsumer<Partition, Throwable> onDoubt;
+    private List<Batch> filling = new ArrayList<>();
+    private List<Batch.Listener> barriers = new ArrayList<>();
+    private boolean busy;
+    private long replyBytes;
+
+    GroupCommit(Loop loop, Committer committer, Cache cache, BiConsumer<Partition, Throwable> onDoubt) {
+        this.loop = loop;
+        this.committer = committer;
+        this.cache = cache;
+        this.onDoubt = onDoubt;
+    }
+
+    void include(Batch batch) {
+        filling.add(batch);
+        sealSoon();
+    }
+
+    /** Tells the listener when all that the loop has done so far is durable. */
+    void afterEverything(Batch.Listener listener) {
+        barriers.add(listener);
+        sealSoon();
+    }
+
+    boolean isIdle() {
+        return filling.isEmpty();
+    }
+
+    long replyAllowance() {
+        return REPLY_BYTES_PER_COMMIT - replyBytes;
+    }
+
+    void replyHolds(long bytes) {
+        replyBytes += bytes;
+    }
+
+    // As a task, so that every request that the loop has already read joins this commit.
+    private void sealSoon() {
+        if (!busy) {
+            busy = true;
+            loop.execute(this::seal);
+        }
+    }
+
+    private void seal() {
+        List<Batch> batches = filling;
+        List<Batch.Listener> waiting = barriers;
+        filling = new ArrayList<>();
+        barriers = new ArrayList<>();
+        replyBytes = 0;
+        List<Batch> sealed = new ArrayList<>(batches.size());
+        List<Section> sections = new ArrayList<>(batches.size());
+        for (Batch batch : batches) {
+            if (seal(batch)) {
+                sealed.add(batch);
+                if (!batch.writes.isEmpty()) {
+                    sections.add(new Section(batch.partition.number, batch.partition.epoch, batch.writes));
+                }
+            }
+        }
+        cache.shrinkToCapacity();
+        if (sections.isEmpty()) {
+            loop.execute(() -> finish(sealed, List.of(), waiting));
+        } else {
+            committer.commit(sections, outcomes -> loop.execute(() -> finish(sealed, outcomes, waiting)));
+        }
+    }
+
+    private boolean seal(Batch batch) {
+        if (batch.partition.isDiscarded()) {
+            return false;
+        }
+        try {
+            batch.partition.seal(batch);
+            return true;
+        } catch (RuntimeException | Error e) {
+            onDoubt.accept(batch.partition, e);
+            return false;
+        }
+    }
+
+    private void finish(List<Batch> batches, List<Outcome> outcomes, List<Batch.Listener> waiting) {
+        List<Batch> durable = new ArrayList<>(batches.size());
+        Iterator<Outcome> next = outcomes.iterator();
+        for (Batch batch : batches) {
+            Outcome outcome = batch.writes.isEmpty() ? Outcome.DURABLE : next.next();
+            batch.partition.synced();
+            if (outcome instanceof Outcome.Durable) {
+                durable.add(batch);
+            } else {
+                onDoubt.accept(batch.partition, causeOf(outcome));
+                batch.failed(notConfirmed());
+            }
+        }
+        // The next commit starts first, so that it syncs while these replies are being written.
+        busy = !filling.isEmpty() || !barriers.isEmpty();
+        if (busy) {
+            seal();
+        }
+        durable.forEach(Batch::committed);
+        for (Batch.Listener barrier : waiting) {
+            if (durable.size() == batches.size()) {
+                barrier.committed();
+            } else {
+                barrier.failed(notConfirmed());
+            }
+        }
+    }
+
+    private static Throwable causeOf(Outcome outcome) {
+        return outcome instanceof Outcome.Unknown unknown
+                ? unknown.cause()
+                : new StoreException("The partition has been claimed under a newer epoch");
+    }
+
+    private static UnavailableException notConfirmed() {
+        return new UnavailableException("The store did not confirm the write. Please retry.");
+    }
+}

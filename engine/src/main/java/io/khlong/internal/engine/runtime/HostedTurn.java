@@ -1,0 +1,168 @@
+package io.khlong.internal.engine.runtime;
+
+import static io.khlong.internal.engine.Invariants.check;
+import static java.util.Objects.requireNonNull;
+
+import io.khlong.internal.engine.machine.Address;
+import io.khlong.internal.engine.machine.Command;
+import io.khlong.internal.engine.machine.Machine;
+import io.khlong.internal.engine.machine.Pause;
+import io.khlong.internal.engine.machine.Turn;
+import io.khlong.internal.engine.machine.WaitList;
+import io.khlong.internal.engine.store.Key;
+import io.khlong.internal.engine.store.Scan;
+import io.khlong.internal.engine.store.Write;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+
+/** The {@link Turn} that a {@link Host} gives its machine, reused from one call to the next. */
+final class HostedTurn implements Turn {
+    private final Host host;
+    private @Nullable Call<?> call;
+    private long now;
+    private boolean wrote;
+    private @Nullable Read missingRead;
+    private @Nullable WaitList parkedOn;
+
+    HostedTurn(Host host) {
+        this.host = host;
+    }
+
+    /** Returns false if the command paused. */
+    boolean run(Call<?> call, Machine machine, long now) {
+        this.call = call;
+        this.now = now;
+        wrote = false;
+        try {
+            call.run(machine, this);
+            return true;
+        } catch (Pause pause) {
+            return false;
+        } finally {
+            this.call = null;
+        }
+    }
+
+    @Nullable
+    Read takeMissingRead() {
+        Read read = missingRead;
+        missingRead = null;
+        return read;
+    }
+
+    @Nullable
+    WaitList takeParkedOn() {
+        WaitList list = parkedOn;
+        parkedOn = null;
+        return list;
+    }
+
+    @Override
+    public long now() {
+        return now;
+    }
+
+    @Override
+    public RandomGenerator random() {
+        return host.worker.random;
+    }
+
+    @Override
+    public Map<Key, byte[]> getAll(List<Key> keys) {
+        if (keys.isEmpty()) {
+            return Map.of();
+        }
+        for (Read read : fetched()) {
+            if (read instanceof Read.OfKeys known && known.keys.containsAll(keys)) {
+                Map<Key, byte[]> values = new HashMap<>(known.rows);
+                values.keySet().retainAll(new HashSet<>(keys));
+                return values;
+            }
+        }
+        missingRead = new Read.OfKeys(keys);
+        throw new Pause();
+    }
+
+    @Override
+    public Scan scan(Key from, Key to, int maxRows, long maxBytes) {
+        Read.Range range = new Read.Range(from, to, maxRows, maxBytes);
+        for (Read read : fetched()) {
+            if (read instanceof Read.OfRange known && known.range.equals(range)) {
+                return known.result();
+            }
+        }
+        missingRead = new Read.OfRange(range);
+        throw new Pause();
+    }
+
+    private List<Read> fetched() {
+        check(!wrote, "a turn reads before it writes");
+        return requireNonNull(call).reads;
+    }
+
+    @Override
+    public boolean mayBeCommitted(Key key) {
+        return host.worker.store.mayContain(key);
+    }
+
+    @Override
+    public long waitedMillis() {
+        return host.worker.isStopping()
+                ? Integer.MAX_VALUE
+                : requireNonNull(call).waitedMillis();
+    }
+
+    @Override
+    public Pause park(WaitList list, long untilWaitedMillis, Command<?, ?> next) {
+        requireNonNull(call).park(host, list, untilWaitedMillis, next);
+        parkedOn = list;
+        return new Pause();
+    }
+
+    @Override
+    public <R> void ask(Address other, Command<?, R> command, Function<R, Command<?, ?>> onReply) {
+        host.ask(other, command, onReply);
+    }
+
+    @Override
+    public long replyAllowance() {
+        return host.worker.commits.replyAllowance();
+    }
+
+    @Override
+    public void replyHolds(long bytes) {
+        host.worker.commits.replyHolds(bytes);
+    }
+
+    @Override
+    public void put(Key key, byte[] value) {
+        write(new Write.Put(key, value));
+    }
+
+    @Override
+    public void delete(Key key) {
+        write(new Write.Delete(key));
+    }
+
+    @Override
+    public void deleteRange(Key from, Key to) {
+        if (from.compareTo(to) < 0) {
+            write(new Write.DeleteRange(from, to));
+        }
+    }
+
+    private void write(Write write) {
+        wrote = true;
+        host.partition.batch().writes.add(write);
+    }
+
+    @Override
+    public void afterCommit(Runnable action) {
+        host.afterCommit(action);
+    }
+}

@@ -1,0 +1,96 @@
+package io.khlong.internal.engine.runtime;
+
+import io.khlong.internal.engine.machine.Address;
+import io.khlong.internal.engine.machine.Machine;
+import io.khlong.internal.engine.store.Write;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The machines of one partition during one epoch. After any doubt it is discarded whole, and a new one is loaded. */
+final class Partition {
+    final int number;
+    final long epoch;
+    private final Worker worker;
+    private final Map<Address, Host> hosts = new HashMap<>();
+    private @Nullable Batch filling;
+    private List<Write> syncing = List.of();
+    private boolean discarded;
+
+    Partition(Worker worker, int number, long epoch) {
+        this.worker = worker;
+        this.number = number;
+        this.epoch = epoch;
+    }
+
+    void adopt(Map<Address, Machine> machines) {
+        machines.forEach((address, machine) -> hosts.put(address, new Host(worker, this, address, machine)));
+        List.copyOf(hosts.values()).forEach(Host::drain);
+    }
+
+    Host host(Address address) {
+        Host host = hosts.get(address);
+        if (host == null) {
+            host = new Host(worker, this, address, worker.vacantMachine(address));
+            hosts.put(address, host);
+        }
+        return host;
+    }
+
+    /** The batch that is filling. Asking for it makes sure that a commit follows. */
+    Batch batch() {
+        if (filling == null) {
+            filling = new Batch(this);
+            worker.commits.include(filling);
+        }
+        return filling;
+    }
+
+    /** Has the machines save, and closes the batch to further writes. */
+    void seal(Batch batch) {
+        for (Host host : batch.touched) {
+            host.saveForCommit();
+            if (host.isDisposable() && hosts.remove(host.address, host)) {
+                host.retire(unavailable());
+            }
+        }
+        filling = null;
+        syncing = batch.writes;
+    }
+
+    void synced() {
+        syncing = List.of();
+    }
+
+    /** A copy, oldest first, which another thread may read. */
+    List<Write> uncommittedWrites() {
+        List<Write> writes = new ArrayList<>(syncing);
+        if (filling != null) {
+            writes.addAll(filling.writes);
+        }
+        return writes;
+    }
+
+    void wakeParkedCalls() {
+        List.copyOf(hosts.values()).forEach(Host::wakeParkedCalls);
+    }
+
+    boolean isDiscarded() {
+        return discarded;
+    }
+
+    /** Fails everything that has not been handed to the store. */
+    void discard() {
+        discarded = true;
+        hosts.values().forEach(host -> host.retire(unavailable()));
+        if (filling != null) {
+            filling.failed(unavailable());
+        }
+    }
+
+    static UnavailableException unavailable() {
+        return new UnavailableException("The resource is being loaded again from the store. Please retry.");
+    }
+}

@@ -1,0 +1,138 @@
+package io.khlong.internal.engine.state;
+
+import static java.util.Objects.requireNonNull;
+
+import io.khlong.internal.engine.codec.Decoder;
+import io.khlong.internal.engine.codec.Encoder;
+import io.khlong.internal.engine.machine.Machine;
+import io.khlong.internal.engine.machine.Turn;
+import io.khlong.internal.engine.machine.Writes;
+import io.khlong.internal.engine.store.Key;
+import io.khlong.internal.engine.store.StoreReader;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * A map of any size whose entries last a fixed time, such as a deduplication window. It keeps in memory only what is
+ * not yet committed. Keys are grouped into generations one lifetime long, each of which is deleted in one write.
+ */
+public final class ExpiringMap {
+    private static final int VERSION = 1;
+    private static final long NO_GENERATION = -1;
+
+    private record Stored(Key key, byte[] value) {}
+
+    private final Key space;
+    private final long lifetimeMillis;
+    private final Map<Key, byte[]> uncommitted = new HashMap<>();
+    private List<Stored> unsaved = new ArrayList<>();
+    private long oldest = NO_GENERATION;
+    private long newest = NO_GENERATION;
+    private boolean generationsChanged;
+
+    public ExpiringMap(Key space, Duration lifetime) {
+        this.space = space;
+        this.lifetimeMillis = lifetime.toMillis();
+    }
+
+    public void restore(StoreReader store) {
+        byte[] stored = store.get(space);
+        if (stored != null) {
+            Decoder in = new Decoder(stored, VERSION);
+            oldest = in.number();
+            newest = in.number();
+        }
+    }
+
+    /** The live values among these names. It pauses the turn only if one of them probably exists. */
+    public Map<String, byte[]> getAll(Turn turn, Collection<String> names) {
+        Map<String, byte[]> live = new HashMap<>();
+        long current = turn.now() / lifetimeMillis;
+        for (long generation = Math.max(oldest, current - 1); generation <= newest; generation++) {
+            Key prefix = space.number(generation);
+            Map<Key, String> toRead = new LinkedHashMap<>();
+            for (String name : names) {
+                Key key = prefix.text(name);
+                byte[] recent = uncommitted.get(key);
+                if (recent != null) {
+                    keepIfLive(live, name, recent, turn.now());
+                } else if (turn.mayBeCommitted(key)) {
+                    toRead.put(key, name);
+                }
+            }
+            turn.getAll(List.copyOf(toRead.keySet()))
+                    .forEach((key, stored) -> keepIfLive(live, requireNonNull(toRead.get(key)), stored, turn.now()));
+        }
+        return live;
+    }
+
+    private void keepIfLive(Map<String, byte[]> live, String name, byte[] stored, long now) {
+        Decoder in = new Decoder(stored, VERSION);
+        if (now < in.number() + lifetimeMillis) {
+            live.put(name, in.bytes());
+        }
+    }
+
+    public void put(long now, String name, byte[] value) {
+        long generation = now / lifetimeMillis;
+        if (generation != newest) {
+            newest = generation;
+            oldest = oldest == NO_GENERATION ? generation : oldest;
+            generationsChanged = true;
+        }
+        Stored stored = new Stored(
+                space.number(generation).text(name),
+                new Encoder(VERSION).number(now).bytes(value).toBytes());
+        uncommitted.put(stored.key(), stored.value());
+        unsaved.add(stored);
+    }
+
+    public long nextTimerAt() {
+        return oldest == NO_GENERATION ? Machine.NEVER : (oldest + 2) * lifetimeMillis;
+    }
+
+    /** Frees the generations that have run out. It writes directly, so it comes after the turn's reads. */
+    public void onTimer(Turn turn) {
+        if (turn.now() < nextTimerAt()) {
+            return;
+        }
+        long firstLive = turn.now() / lifetimeMillis - 1;
+        if (newest < firstLive) {
+            clear(turn);
+        } else {
+            save(turn);
+            turn.deleteRange(space.number(oldest), space.number(firstLive));
+            oldest = firstLive;
+            generationsChanged = true;
+        }
+    }
+
+    public void clear(Writes writes) {
+        if (oldest != NO_GENERATION) {
+            writes.deletePrefix(space);
+        }
+        oldest = NO_GENERATION;
+        newest = NO_GENERATION;
+        generationsChanged = false;
+        uncommitted.clear();
+        unsaved.clear();
+    }
+
+    public void save(Writes writes) {
+        if (generationsChanged) {
+            generationsChanged = false;
+            writes.put(space, new Encoder(VERSION).number(oldest).number(newest).toBytes());
+        }
+        if (!unsaved.isEmpty()) {
+            List<Stored> saved = unsaved;
+            unsaved = new ArrayList<>();
+            saved.forEach(stored -> writes.put(stored.key(), stored.value()));
+            writes.afterCommit(() -> saved.forEach(stored -> uncommitted.remove(stored.key(), stored.value())));
+        }
+    }
+}

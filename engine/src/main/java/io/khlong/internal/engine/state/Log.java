@@ -1,0 +1,214 @@
+package io.khlong.internal.engine.state;
+
+import static io.khlong.internal.engine.Invariants.check;
+import static java.util.Objects.requireNonNull;
+
+import io.khlong.internal.engine.codec.Decoder;
+import io.khlong.internal.engine.codec.Encoder;
+import io.khlong.internal.engine.machine.Cache;
+import io.khlong.internal.engine.machine.Turn;
+import io.khlong.internal.engine.machine.Writes;
+import io.khlong.internal.engine.store.Key;
+import io.khlong.internal.engine.store.Scan;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An append-only sequence of payloads, stored in chunks. The entries of one commit share a chunk, which is keyed by its
+ * last sequence number so that one seek finds any entry. The owner stores {@link #start} and {@link #end}.
+ */
+public final class Log {
+    /** No chunk spans a multiple of this. */
+    public static final int ALIGNMENT = 64;
+
+    private static final int VERSION = 1;
+    private static final int CHUNK_BYTES = 64 << 10;
+    private static final int READ_AHEAD_BYTES = 512 << 10;
+
+    /** Bounds a read by position too, because stepping over freed chunks is as slow as reading them. */
+    private static final int READ_AHEAD_ENTRIES = 4096;
+
+    private final Key space;
+    private final Cache cache;
+    private final NavigableMap<Long, Chunk> chunksByFirst = new TreeMap<>();
+    private final List<Chunk> unsaved = new ArrayList<>();
+    private long start;
+    private long savedStart;
+    private long end;
+
+    public Log(Key space, Cache cache, long start, long end) {
+        this.space = space;
+        this.cache = cache;
+        this.start = start;
+        this.savedStart = start;
+        this.end = end;
+    }
+
+    /** The sequence number of the first entry that has not been trimmed. */
+    public long start() {
+        return start;
+    }
+
+    /** The sequence number that the next entry will get. */
+    public long end() {
+        return end;
+    }
+
+    /** Whether an entry of this size, appended now, would be the first of its chunk. */
+    public boolean wouldStartChunk(int entryBytes) {
+        return unsaved.isEmpty()
+                || end % ALIGNMENT == 0
+                || unsaved.get(unsaved.size() - 1).bytes + entryBytes > CHUNK_BYTES;
+    }
+
+    /** Takes ownership of the array, and returns its sequence number. */
+    public long append(byte[] entry) {
+        if (wouldStartChunk(entry.length)) {
+            Chunk chunk = new Chunk(end, new ArrayList<>());
+            unsaved.add(chunk);
+            chunksByFirst.put(end, chunk);
+        }
+        Chunk chunk = unsaved.get(unsaved.size() - 1);
+        chunk.entries.add(entry);
+        chunk.bytes += entry.length;
+        return end++;
+    }
+
+    /** An entry that has been neither trimmed nor freed. It may pause the turn. */
+    public byte[] get(Turn turn, long sequence) {
+        Chunk chunk = chunkOf(turn, sequence);
+        return chunk.entries.get((int) (sequence - chunk.first));
+    }
+
+    /** Entries from {@code from} and below {@code to}: as many as fit in the bytes, but at least one. It may pause. */
+    public List<byte[]> read(Turn turn, long from, long to, long maxBytes) {
+        List<byte[]> entries = new ArrayList<>();
+        long bytes = 0;
+        for (long sequence = from; sequence < to; ) {
+            Chunk chunk = chunkOf(turn, sequence);
+            for (; sequence < to && sequence <= chunk.last(); sequence++) {
+                byte[] entry = chunk.entries.get((int) (sequence - chunk.first));
+                bytes += entry.length;
+                if (bytes > maxBytes && !entries.isEmpty()) {
+                    return entries;
+                }
+                entries.add(entry);
+            }
+        }
+        return entries;
+    }
+
+    /** Gives up every entry below {@code sequence}. A chunk's space is freed once all of it has been given up. */
+    public void trimTo(long sequence) {
+        check(sequence <= end, "a log is trimmed only of what it holds");
+        start = Math.max(start, sequence);
+    }
+
+    /** Frees one saved chunk out of order, given its last sequence number. */
+    public void freeChunk(Writes writes, long last) {
+        Chunk chunk = cached(last);
+        if (chunk != null) {
+            drop(chunk);
+        }
+        writes.delete(space.number(last));
+    }
+
+    public void save(Writes writes) {
+        for (Chunk chunk : unsaved) {
+            Encoder out = new Encoder(VERSION, chunk.bytes + 3 * chunk.entries.size() + 16);
+            writes.put(
+                    space.number(chunk.last()),
+                    out.list(chunk.entries, (entry, to) -> to.bytes(entry)).toBytes());
+            chunk.use();
+        }
+        unsaved.clear();
+        saveTrim(writes);
+    }
+
+    // Point deletes for the chunks whose keys are known, since range deletes are costly in number.
+    private void saveTrim(Writes writes) {
+        while (savedStart < start) {
+            Chunk chunk = cached(savedStart);
+            if (chunk == null) {
+                writes.deleteRange(space.number(savedStart), space.number(start));
+                List.copyOf(chunksByFirst.headMap(start).values()).stream()
+                        .filter(old -> old.last() < start)
+                        .forEach(this::drop);
+                savedStart = start;
+            } else if (chunk.last() < start) {
+                freeChunk(writes, chunk.last());
+                savedStart = chunk.last() + 1;
+            } else {
+                savedStart = start;
+            }
+        }
+    }
+
+    /** Returns the memory of a log whose keys the owner is deleting. */
+    public void release() {
+        chunksByFirst.values().forEach(cache::forget);
+    }
+
+    private Chunk chunkOf(Turn turn, long sequence) {
+        check(sequence >= start && sequence < end, "a log is read within its bounds");
+        Chunk chunk = cached(sequence);
+        if (chunk == null) {
+            Key to = space.number(sequence + READ_AHEAD_ENTRIES);
+            turn.scan(space.number(sequence), to, READ_AHEAD_ENTRIES, READ_AHEAD_BYTES)
+                    .rows()
+                    .forEach(this::install);
+            chunk = requireNonNull(cached(sequence), "The store has lost a log chunk");
+        }
+        chunk.use();
+        return chunk;
+    }
+
+    private void install(Scan.Row row) {
+        long last = row.key().partsAfter(space).number();
+        if (cached(last) == null) {
+            List<byte[]> entries = new Decoder(row.value(), VERSION).list(Decoder::bytes);
+            Chunk chunk = new Chunk(last - entries.size() + 1, entries);
+            chunk.bytes = row.value().length;
+            chunksByFirst.put(chunk.first, chunk);
+            chunk.use();
+        }
+    }
+
+    private @Nullable Chunk cached(long sequence) {
+        Map.Entry<Long, Chunk> floor = chunksByFirst.floorEntry(sequence);
+        return floor != null && floor.getValue().last() >= sequence ? floor.getValue() : null;
+    }
+
+    private void drop(Chunk chunk) {
+        cache.forget(chunk);
+        chunk.evict();
+    }
+
+    private final class Chunk extends Cache.Item {
+        private final long first;
+        private final List<byte[]> entries;
+        private int bytes;
+
+        Chunk(long first, List<byte[]> entries) {
+            this.first = first;
+            this.entries = entries;
+        }
+
+        long last() {
+            return first + entries.size() - 1;
+        }
+
+        void use() {
+            cache.use(this, 200L + bytes + 24L * entries.size());
+        }
+
+        @Override
+        protected void evict() {
+            chunksByFirst.remove(first, this);
+        }
+    }
+}

@@ -1,0 +1,28 @@
+package io.khlong.internal.engine.store;
+
+/** The top level of the store's layout. No key names a partition. */
+public final class Keyspace {
+    /** The version of the whole layout. */
+    public static final Key FORMAT = Key.of('F');
+
+    /** The clock's offset, and the latest time that it showed. */
+    public static final Key CLOCK = Key.of('C');
+
+    /** A root record for each state machine, by address. Recovery starts from these. */
+    public static final Key ROOTS = Key.of('R');
+
+    private static final Key INDEXES = Key.of('I');
+    private static final Key RESOURCES = Key.of('D');
+
+    private Keyspace() {}
+
+    /** An index that listings scan. Each row is written by the one resource that it describes. */
+    public static Key index(String name) {
+        return INDEXES.text(name);
+    }
+
+    /** Everything else that a resource stores. */
+    public static Key resource(long id) {
+        return RESOURCES.number(id);
+    }
+}

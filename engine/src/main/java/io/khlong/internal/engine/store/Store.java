@@ -1,0 +1,20 @@
+package io.khlong.internal.engine.store;
+
+import java.util.List;
+
+/** An ordered map of bytes with fenced, atomic, durable batches. One thread at a time claims and commits. */
+public interface Store extends StoreReader, AutoCloseable {
+    int PARTITIONS = 256;
+
+    /** Starts a new epoch for the partition and returns it. No section of an older epoch lands afterwards. */
+    long claim(int partition);
+
+    /** Applies the sections under one sync, and returns an outcome for each. It reports failure and never throws. */
+    List<Outcome> commit(List<Section> sections);
+
+    /** Answers without I/O, so that an event loop may ask. False is certain; true may be wrong. */
+    boolean mayContain(Key key);
+
+    @Override
+    void close();
+}

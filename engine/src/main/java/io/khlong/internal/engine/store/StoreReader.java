@@ -1,0 +1,22 @@
+package io.khlong.internal.engine.store;
+
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Reads what is durable. Any thread may call it; calls block, and throw {@link StoreException} on failure. */
+public interface StoreReader {
+    byte @Nullable [] get(Key key);
+
+    /** Reads from {@code from} up to, but not including, {@code to}, and stops after the row that reaches a limit. */
+    Scan scan(Key from, Key to, int maxRows, long maxBytes);
+
+    /** Visits every row under a prefix. */
+    default void forEach(Key prefix, Consumer<Scan.Row> visitor) {
+        Key end = prefix.prefixEnd();
+        for (Key from = prefix; from != null; ) {
+            Scan scan = scan(from, end, 1024, 1 << 20);
+            scan.rows().forEach(visitor);
+            from = scan.resumeAt();
+        }
+    }
+}

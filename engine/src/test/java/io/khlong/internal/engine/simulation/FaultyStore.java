@@ -1,0 +1,90 @@
+package io.khlong.internal.engine.simulation;
+
+import io.khlong.internal.engine.store.Key;
+import io.khlong.internal.engine.store.MemoryStore;
+import io.khlong.internal.engine.store.Outcome;
+import io.khlong.internal.engine.store.Scan;
+import io.khlong.internal.engine.store.Section;
+import io.khlong.internal.engine.store.Store;
+import java.util.Collections;
+import java.util.List;
+
+/** A memory store whose next commit can be made to go wrong. */
+public final class FaultyStore implements Store {
+    public enum Fault {
+        /** The write fails. */
+        LOST,
+        /** The write lands, but the store reports a timeout. */
+        UNCONFIRMED
+    }
+
+    /** The cause given for an injected fault. */
+    public static final class Injected extends RuntimeException {}
+
+    private final MemoryStore store = new MemoryStore();
+    private Fault nextFault;
+    private int commits;
+    private int reads;
+
+    public void failNextCommit(Fault fault) {
+        nextFault = fault;
+    }
+
+    public int commits() {
+        return commits;
+    }
+
+    public int reads() {
+        return reads;
+    }
+
+    public int rowsUnder(Key prefix) {
+        return store.scan(prefix, prefix.prefixEnd(), Integer.MAX_VALUE, Long.MAX_VALUE)
+                .rows()
+                .size();
+    }
+
+    /** The rows that all resources have stored, besides their roots and listings. */
+    public int resourceRows() {
+        return rowsUnder(Key.of('D'));
+    }
+
+    @Override
+    public List<Outcome> commit(List<Section> sections) {
+        commits++;
+        Fault fault = nextFault;
+        nextFault = null;
+        if (fault == null) {
+            return store.commit(sections);
+        }
+        if (fault == Fault.UNCONFIRMED) {
+            store.commit(sections);
+        }
+        return Collections.nCopies(sections.size(), new Outcome.Unknown(new Injected()));
+    }
+
+    @Override
+    public long claim(int partition) {
+        return store.claim(partition);
+    }
+
+    @Override
+    public boolean mayContain(Key key) {
+        return store.mayContain(key);
+    }
+
+    @Override
+    public byte[] get(Key key) {
+        reads++;
+        return store.get(key);
+    }
+
+    @Override
+    public Scan scan(Key from, Key to, int maxRows, long maxBytes) {
+        reads++;
+        return store.scan(from, to, maxRows, maxBytes);
+    }
+
+    @Override
+    public void close() {}
+}

@@ -1,0 +1,36 @@
+package io.khlong.internal.store.rocksdb;
+
+import io.khlong.internal.engine.store.StoreException;
+import java.io.IOException;
+import java.lang.System.Logger.Level;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.rocksdb.NativeLibraryLoader;
+import org.rocksdb.RocksDB;
+
+/** Loads RocksDB's native code from a fixed place: by default each killed process leaves a copy in the temp folder. */
+final class NativeLibrary {
+    private static boolean loaded;
+
+    private NativeLibrary() {}
+
+    static synchronized void load(Path folder) {
+        if (loaded) {
+            return;
+        }
+        try {
+            Files.createDirectories(folder);
+            NativeLibraryLoader.getInstance()
+                    .loadLibrary(folder.toAbsolutePath().toString());
+        } catch (IOException | UnsatisfiedLinkError e) {
+            // As on a volume mounted noexec. The call below then uses the temp folder, or reports why it cannot.
+            System.getLogger(NativeLibrary.class.getName()).log(Level.DEBUG, "Cannot load RocksDB from " + folder, e);
+        }
+        try {
+            RocksDB.loadLibrary();
+        } catch (RuntimeException | UnsatisfiedLinkError e) {
+            throw new StoreException("Cannot load RocksDB's native library: " + e.getMessage(), e);
+        }
+        loaded = true;
+    }
+}

@@ -1,0 +1,127 @@
+package io.khlong.internal.store.rocksdb;
+
+import io.khlong.internal.engine.store.Key;
+import io.khlong.internal.engine.store.LocalEpochs;
+import io.khlong.internal.engine.store.Outcome;
+import io.khlong.internal.engine.store.Scan;
+import io.khlong.internal.engine.store.Section;
+import io.khlong.internal.engine.store.Store;
+import io.khlong.internal.engine.store.StoreException;
+import io.khlong.internal.engine.store.Write;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.rocksdb.ReadOptions;
+import org.rocksdb.RocksDB;
+import org.rocksdb.RocksDBException;
+import org.rocksdb.RocksIterator;
+import org.rocksdb.Slice;
+import org.rocksdb.WriteBatch;
+import org.rocksdb.WriteOptions;
+
+/** The embedded store. Each commit is one write batch, and one sync of RocksDB's write-ahead log. */
+public final class RocksDbStore implements Store {
+    private final Tuning tuning;
+    private final RocksDB db;
+    private final WriteOptions synced = new WriteOptions().setSync(true);
+    private final LocalEpochs epochs = new LocalEpochs();
+    private final SpaceReclaimer reclaimer;
+
+    private RocksDbStore(Tuning tuning, RocksDB db) {
+        this.tuning = tuning;
+        this.db = db;
+        this.reclaimer = new SpaceReclaimer(db);
+    }
+
+    /**
+     * Opens or creates a database.
+     *
+     * @param libraryFolder where the native library is unpacked; no other process may be using it
+     */
+    public static RocksDbStore open(Path folder, Path libraryFolder) {
+        NativeLibrary.load(libraryFolder);
+        Tuning tuning = new Tuning();
+        try {
+            return new RocksDbStore(tuning, RocksDB.open(tuning.options(), folder.toString()));
+        } catch (RocksDBException e) {
+            tuning.close();
+            throw new StoreException("Cannot open the store in " + folder + ": " + e.getMessage(), e);
+        }
+    }
+
+    @Override
+    public long claim(int partition) {
+        return epochs.claim(partition);
+    }
+
+    @Override
+    public List<Outcome> commit(List<Section> sections) {
+        return epochs.commit(sections, this::write);
+    }
+
+    private Outcome write(List<Write> writes) {
+        try (WriteBatch batch = new WriteBatch()) {
+            for (Write write : writes) {
+                if (write instanceof Write.Put put) {
+                    batch.put(put.key().bytes(), put.value());
+                } else if (write instanceof Write.Delete delete) {
+                    batch.delete(delete.key().bytes());
+                    reclaimer.keyDeleted();
+                } else if (write instanceof Write.DeleteRange range) {
+                    batch.deleteRange(range.from().bytes(), range.to().bytes());
+                    reclaimer.rangeDeleted(range);
+                }
+            }
+            db.write(synced, batch);
+            return Outcome.DURABLE;
+        } catch (RocksDBException e) {
+            return new Outcome.Unknown(e);
+        }
+    }
+
+    @Override
+    public boolean mayContain(Key key) {
+        return db.keyMayExist(key.bytes(), null);
+    }
+
+    @Override
+    public byte @Nullable [] get(Key key) {
+        try {
+            return db.get(key.bytes());
+        } catch (RocksDBException e) {
+            throw unreadable(e);
+        }
+    }
+
+    @Override
+    public Scan scan(Key from, Key to, int maxRows, long maxBytes) {
+        Scan.Collector collector = new Scan.Collector(maxRows, maxBytes);
+        // RocksDB must know the upper bound, or it steps over every deleted key beyond it.
+        try (Slice end = new Slice(to.bytes());
+                ReadOptions bounded =
+                        new ReadOptions().setIterateUpperBound(end).setFillCache(false);
+                RocksIterator rows = db.newIterator(bounded)) {
+            rows.seek(from.bytes());
+            while (rows.isValid() && collector.add(Key.wrap(rows.key()), rows.value())) {
+                rows.next();
+            }
+            rows.status();
+            return collector.finish();
+        } catch (RocksDBException e) {
+            throw unreadable(e);
+        }
+    }
+
+    private static StoreException unreadable(RocksDBException cause) {
+        return new StoreException("Cannot read the store: " + cause.getMessage(), cause);
+    }
+
+    /** No other call may be in progress, or follow. */
+    @Override
+    public void close() {
+        reclaimer.close();
+        db.close();
+        synced.close();
+        tuning.close();
+    }
+}

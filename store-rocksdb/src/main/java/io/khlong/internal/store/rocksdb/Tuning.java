@@ -1,0 +1,52 @@
+package io.khlong.internal.store.rocksdb;
+
+import org.rocksdb.BlockBasedTableConfig;
+import org.rocksdb.BloomFilter;
+import org.rocksdb.CompressionType;
+import org.rocksdb.InfoLogLevel;
+import org.rocksdb.LRUCache;
+import org.rocksdb.Options;
+import org.rocksdb.WALRecoveryMode;
+
+/** RocksDB's settings, for data that is mostly deleted soon after it is written, within a fixed memory budget. */
+final class Tuning implements AutoCloseable {
+    private static final long MIB = 1 << 20;
+
+    private final LRUCache blockCache = new LRUCache(64 * MIB, 2);
+    private final BloomFilter filter = new BloomFilter(14);
+    private final Options options = new Options()
+            .setCreateIfMissing(true)
+            // A torn last write was never acknowledged. Damage anywhere else must stop the start, not drop data.
+            .setWalRecoveryMode(WALRecoveryMode.TolerateCorruptedTailRecords)
+            .setWriteBufferSize(32 * MIB)
+            .setMaxWriteBufferNumber(3)
+            .setAllowConcurrentMemtableWrite(false)
+            // The filters let mayContain say no to a new deduplication id without a search.
+            .setMemtablePrefixBloomSizeRatio(0.05)
+            .setMemtableWholeKeyFiltering(true)
+            // Each range deletion in memory slows every seek.
+            .setMemtableMaxRangeDeletions(100)
+            .setCompressionType(CompressionType.NO_COMPRESSION)
+            .setMaxOpenFiles(512)
+            .setInfoLogLevel(InfoLogLevel.WARN_LEVEL)
+            .setKeepLogFileNum(2)
+            .setMaxLogFileSize(MIB)
+            .setStatsDumpPeriodSec(0)
+            .setTableFormatConfig(new BlockBasedTableConfig()
+                    .setBlockCache(blockCache)
+                    .setBlockSize(16 << 10)
+                    .setFilterPolicy(filter)
+                    .setCacheIndexAndFilterBlocks(true)
+                    .setPinL0FilterAndIndexBlocksInCache(true));
+
+    Options options() {
+        return options;
+    }
+
+    @Override
+    public void close() {
+        options.close();
+        filter.close();
+        blockCache.close();
+    }
+}
