@@ -1,0 +1,56 @@
+package io.khlong.internal.wire.aws;
+
+import io.khlong.internal.wire.http.Exchange;
+import io.khlong.internal.wire.text.Alphabet;
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.util.AsciiString;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** What a handler may know of a call, besides its input. */
+public final class AwsRequest {
+    private static final Alphabet AUTHORITY = Alphabet.IDENTIFIER.with(".:[]%~");
+    private static final Alphabet TRACE = Alphabet.VISIBLE.with(" ");
+    private static final AsciiString TRACE_ID = AsciiString.cached("x-amzn-trace-id");
+
+    private final Exchange exchange;
+    private final Caller caller;
+    private final boolean query;
+    private final @Nullable String publicUrl;
+
+    AwsRequest(Exchange exchange, Caller caller, boolean query, @Nullable String publicUrl) {
+        this.exchange = exchange;
+        this.caller = caller;
+        this.query = query;
+        this.publicUrl = publicUrl;
+    }
+
+    public Caller caller() {
+        return caller;
+    }
+
+    public boolean isQuery() {
+        return query;
+    }
+
+    /** The X-Ray header, which travels on with a message. One that no tracer could have made counts as none. */
+    public @Nullable String traceHeader() {
+        String header = exchange.header(TRACE_ID);
+        return header != null && TRACE.spells(header, 4096) ? header : null;
+    }
+
+    /** How this client reaches the server, with no closing slash. URLs that are handed out start with it. */
+    public String baseUrl() {
+        if (publicUrl != null) {
+            return publicUrl;
+        }
+        String host = exchange.header(HttpHeaderNames.HOST);
+        return "http://" + (host != null && AUTHORITY.spells(host, 261) ? host : exchange.localAuthority());
+    }
+
+    /** Cancels the work if the client leaves before it is answered. */
+    public <T> CompletableFuture<T> whileConnected(CompletableFuture<T> work) {
+        exchange.onAbandoned(() -> work.cancel(false));
+        return work;
+    }
+}

@@ -1,0 +1,153 @@
+package io.khlong.internal.wire.aws;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.khlong.internal.wire.http.Exchange;
+import io.khlong.internal.wire.http.HttpHandler;
+import io.khlong.internal.wire.http.Response;
+import io.khlong.internal.wire.query.Parameters;
+import io.khlong.internal.wire.shape.MalformedInputException;
+import io.khlong.internal.wire.text.Excerpt;
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.util.AsciiString;
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the service, protocol and operation of a request. AWS does this by host name; here all share one port. */
+public final class AwsRouter implements HttpHandler {
+    private static final AsciiString TARGET = AsciiString.cached("x-amz-target");
+
+    private final List<Endpoint> endpoints;
+    private final List<Endpoint> queryEndpoints;
+    private final @Nullable String publicUrl;
+
+    /**
+     * Serves these services. A request that names none of them is refused in the manner of the first.
+     *
+     * @param publicUrl replaces each request's Host in the URLs that are handed out
+     */
+    public AwsRouter(List<AwsService> services, @Nullable String publicUrl) {
+        this.endpoints = services.stream().map(Endpoint::new).toList();
+        this.queryEndpoints = endpoints.stream()
+                .filter(endpoint -> endpoint.model.xmlNamespace() != null)
+                .toList();
+        this.publicUrl = publicUrl;
+    }
+
+    @Override
+    public void handle(Exchange exchange) {
+        String target = exchange.header(TARGET);
+        try {
+            if (target == null) {
+                routeQuery(exchange);
+            } else {
+                routeJson(exchange, target);
+            }
+        } catch (MalformedInputException e) {
+            refuse(exchange, ErrorCode.MALFORMED_QUERY.because(e.getMessage()));
+        }
+    }
+
+    @Override
+    public void refuse(Exchange exchange, int status, String code, String message) {
+        refuse(exchange, ErrorCode.of(code, status).because(message));
+    }
+
+    private void refuse(Exchange exchange, AwsException error) {
+        String target = exchange.header(TARGET);
+        Protocol protocol = target == null
+                ? queryProtocol(exchange, queryEndpoints.get(0), new Parameters())
+                : new JsonProtocol(requireNonNullElse(endpointOf(target), endpoints.get(0)).model, exchange.body());
+        new Invocation(exchange, protocol).refuse(error);
+    }
+
+    private void routeJson(Exchange exchange, String target) {
+        Endpoint endpoint = endpointOf(target);
+        Routes.Route<?, ?> route = endpoint == null ? null : endpoint.route(target.substring(target.indexOf('.') + 1));
+        if (endpoint == null || route == null) {
+            String message = "The operation " + Excerpt.of(target) + " is not one that Khlong serves.";
+            refuse(exchange, ErrorCode.UNKNOWN_OPERATION.because(message));
+            return;
+        }
+        Caller caller = callerOf(exchange, exchange.query().isEmpty() ? null : parametersOfUrl(exchange));
+        new Invocation(exchange, new JsonProtocol(endpoint.model, exchange.body()))
+                .run(endpoint.service, route, new AwsRequest(exchange, caller, false, publicUrl));
+    }
+
+    private @Nullable Endpoint endpointOf(String target) {
+        for (Endpoint endpoint : endpoints) {
+            String prefix = endpoint.model.targetPrefix();
+            if (prefix != null && target.startsWith(prefix) && target.startsWith(".", prefix.length())) {
+                return endpoint;
+            }
+        }
+        return null;
+    }
+
+    private void routeQuery(Exchange exchange) {
+        Parameters parameters = parametersOfUrl(exchange);
+        parameters.addForm(exchange.body());
+        String action = parameters.get("Action");
+        if (action == null) {
+            exchange.respond(Response.text(404, "text/xml", "<UnknownOperationException/>\n"));
+            return;
+        }
+        Caller caller = callerOf(exchange, parameters);
+        Endpoint endpoint = queryEndpointOf(exchange.path(), caller, parameters.get("Version"), action);
+        Invocation invocation = new Invocation(exchange, queryProtocol(exchange, endpoint, parameters));
+        try {
+            Routes.Route<?, ?> route = endpoint.route(action);
+            if (route == null) {
+                throw invalidAction(action);
+            }
+            if (endpoint.service.ownsPath(exchange.path())) {
+                endpoint.service.applyPath(exchange.path(), action, parameters);
+            }
+            invocation.run(endpoint.service, route, new AwsRequest(exchange, caller, true, publicUrl));
+        } catch (AwsException e) {
+            invocation.refuse(e);
+        }
+    }
+
+    public static AwsException invalidAction(String action) {
+        return ErrorCode.INVALID_ACTION.because(
+                "The action " + Excerpt.of(action) + " is not valid for this endpoint.");
+    }
+
+    private Endpoint queryEndpointOf(String path, Caller caller, @Nullable String version, String action) {
+        List<Predicate<Endpoint>> signalsByStrength = List.of(
+                endpoint -> endpoint.model.signingName().equals(caller.signingName()),
+                endpoint -> endpoint.model.apiVersion().equals(version),
+                endpoint -> endpoint.service.ownsPath(path),
+                endpoint -> endpoint.route(action) != null);
+        for (Predicate<Endpoint> signal : signalsByStrength) {
+            for (Endpoint endpoint : queryEndpoints) {
+                if (signal.test(endpoint)) {
+                    return endpoint;
+                }
+            }
+        }
+        return queryEndpoints.get(0);
+    }
+
+    private static Protocol queryProtocol(Exchange exchange, Endpoint endpoint, Parameters parameters) {
+        // A list of types is a library's default, as in "application/json, text/plain, */*", and not a wish.
+        boolean wantsJson = "application/json".equalsIgnoreCase(exchange.header(HttpHeaderNames.ACCEPT));
+        return new QueryProtocol(requireNonNull(endpoint.model.xmlNamespace()), parameters, wantsJson);
+    }
+
+    private static Parameters parametersOfUrl(Exchange exchange) {
+        Parameters parameters = new Parameters();
+        parameters.addForm(exchange.query().getBytes(ISO_8859_1));
+        return parameters;
+    }
+
+    private static Caller callerOf(Exchange exchange, @Nullable Parameters parameters) {
+        return Caller.of(
+                exchange.header(HttpHeaderNames.AUTHORIZATION),
+                parameters == null ? null : parameters.get("X-Amz-Credential"));
+    }
+}

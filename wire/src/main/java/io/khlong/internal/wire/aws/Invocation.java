@@ -1,0 +1,71 @@
+package io.khlong.internal.wire.aws;
+
+import io.khlong.internal.wire.http.Exchange;
+import io.khlong.internal.wire.shape.Bound;
+import io.netty.util.AsciiString;
+import java.lang.System.Logger.Level;
+import java.util.UUID;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ThreadLocalRandom;
+
+/** One call of an operation: read the input, run the handler, answer in the caller's protocol. */
+record Invocation(Exchange exchange, Protocol protocol) {
+    private static final System.Logger LOG = System.getLogger(Invocation.class.getName());
+    private static final AsciiString REQUEST_ID = AsciiString.cached("x-amzn-RequestId");
+
+    <I, O> void run(AwsService service, Routes.Route<I, O> route, AwsRequest request) {
+        try {
+            Bound<I> input = protocol.read(route.operation().input());
+            if (!input.violations().isEmpty()) {
+                service.rejectInvalid(input.violations());
+            }
+            var unused = route.handler().handle(input.value(), request).whenComplete((output, failure) -> {
+                if (failure == null) {
+                    succeed(route.operation(), output);
+                } else {
+                    fail(service, route.operation(), request, failure);
+                }
+            });
+        } catch (RuntimeException e) {
+            fail(service, route.operation(), request, e);
+        }
+    }
+
+    void refuse(AwsException error) {
+        String requestId = newRequestId();
+        exchange.respond(protocol.error(error, requestId).header(REQUEST_ID, requestId));
+    }
+
+    private <O> void succeed(Operation<?, O> operation, O output) {
+        String requestId = newRequestId();
+        try {
+            exchange.respond(protocol.result(operation, output, requestId).header(REQUEST_ID, requestId));
+        } catch (RuntimeException | OutOfMemoryError e) {
+            refuse(internalFailure(operation, e));
+        }
+    }
+
+    private void fail(AwsService service, Operation<?, ?> operation, AwsRequest request, Throwable failure) {
+        Throwable cause =
+                failure instanceof CompletionException && failure.getCause() != null ? failure.getCause() : failure;
+        if (cause instanceof CancellationException) {
+            // Nobody reads this, but the exchange holds memory until it is answered.
+            refuse(ErrorCode.SERVICE_UNAVAILABLE.because("The client has left."));
+            return;
+        }
+        AwsException error = cause instanceof AwsException own ? own : service.explain(cause, request);
+        refuse(error == null ? internalFailure(operation, cause) : error);
+    }
+
+    private static AwsException internalFailure(Operation<?, ?> operation, Throwable cause) {
+        LOG.log(Level.ERROR, operation.name() + " failed", cause);
+        return ErrorCode.INTERNAL_FAILURE.because("The request failed inside Khlong. The server's log has the cause.");
+    }
+
+    private static String newRequestId() {
+        ThreadLocalRandom random = ThreadLocalRandom.current();
+        return new UUID((random.nextLong() & ~0xF000L) | 0x4000L, (random.nextLong() >>> 2) | Long.MIN_VALUE)
+                .toString();
+    }
+}

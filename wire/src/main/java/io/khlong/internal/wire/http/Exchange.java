@@ -1,0 +1,66 @@
+package io.khlong.internal.wire.http;
+
+import io.netty.handler.codec.http.HttpRequest;
+import io.netty.util.NetUtil;
+import java.net.InetSocketAddress;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** One request, read whole, and the means to answer it. Any thread may use it. */
+public final class Exchange {
+    private final Connection connection;
+    private final HttpRequest head;
+    private final byte[] body;
+    private final int queryStart;
+    private final CompletableFuture<Boolean> abandoned = new CompletableFuture<>();
+
+    Exchange(Connection connection, HttpRequest head, byte[] body) {
+        this.connection = connection;
+        this.head = head;
+        this.body = body;
+        int questionMark = head.uri().indexOf('?');
+        this.queryStart = questionMark < 0 ? head.uri().length() : questionMark;
+    }
+
+    public String method() {
+        return head.method().name();
+    }
+
+    /** Still percent-encoded. */
+    public String path() {
+        return head.uri().substring(0, queryStart);
+    }
+
+    /** Still percent-encoded, and empty if there is none. */
+    public String query() {
+        return head.uri().substring(Math.min(queryStart + 1, head.uri().length()));
+    }
+
+    public @Nullable String header(CharSequence name) {
+        return head.headers().get(name);
+    }
+
+    /** With any content encoding removed. */
+    public byte[] body() {
+        return body;
+    }
+
+    /** The address and port that the client connected to. */
+    public String localAuthority() {
+        InetSocketAddress local = connection.localAddress();
+        return NetUtil.toSocketAddressString(local.getAddress().getHostAddress(), local.getPort());
+    }
+
+    public void respond(Response response) {
+        connection.respond(head, response.message());
+    }
+
+    /** Runs the action if the client leaves, or has left, before the response. */
+    public void onAbandoned(Runnable action) {
+        var unused = abandoned.thenRun(action);
+    }
+
+    void abandon() {
+        abandoned.complete(true);
+    }
+}

@@ -1,0 +1,66 @@
+package io.khlong.internal.wire.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufAllocator;
+import io.netty.buffer.ByteBufOutputStream;
+import io.netty.buffer.Unpooled;
+import io.netty.handler.codec.http.DefaultFullHttpResponse;
+import io.netty.handler.codec.http.DefaultHttpHeadersFactory;
+import io.netty.handler.codec.http.EmptyHttpHeaders;
+import io.netty.handler.codec.http.FullHttpResponse;
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpResponseStatus;
+import io.netty.handler.codec.http.HttpVersion;
+import java.io.OutputStream;
+import java.util.function.Consumer;
+
+/** A whole response, on its way to {@link Exchange#respond}. */
+public final class Response {
+    private static final DefaultHttpHeadersFactory HEADERS = DefaultHttpHeadersFactory.headersFactory();
+
+    private final FullHttpResponse message;
+
+    private Response(FullHttpResponse message) {
+        this.message = message;
+    }
+
+    public static Response of(int status, CharSequence contentType, Consumer<OutputStream> bodyWriter) {
+        ByteBuf body = ByteBufAllocator.DEFAULT.ioBuffer();
+        try {
+            bodyWriter.accept(new ByteBufOutputStream(body));
+        } catch (RuntimeException | Error e) {
+            body.release();
+            throw e;
+        }
+        return of(status, contentType, body);
+    }
+
+    public static Response text(int status, CharSequence contentType, String body) {
+        return of(status, contentType, Unpooled.wrappedBuffer(body.getBytes(UTF_8)));
+    }
+
+    private static Response of(int status, CharSequence contentType, ByteBuf body) {
+        FullHttpResponse message = new DefaultFullHttpResponse(
+                HttpVersion.HTTP_1_1,
+                HttpResponseStatus.valueOf(status),
+                body,
+                HEADERS.newHeaders(),
+                EmptyHttpHeaders.INSTANCE);
+        message.headers()
+                .add(HttpHeaderNames.CONTENT_TYPE, contentType)
+                .addInt(HttpHeaderNames.CONTENT_LENGTH, body.readableBytes())
+                .add(HttpHeaderNames.DATE, HttpDate.now());
+        return new Response(message);
+    }
+
+    public Response header(CharSequence name, CharSequence value) {
+        message.headers().add(name, value);
+        return this;
+    }
+
+    FullHttpResponse message() {
+        return message;
+    }
+}

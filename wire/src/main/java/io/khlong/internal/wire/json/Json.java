@@ -1,0 +1,50 @@
+package io.khlong.internal.wire.json;
+
+import io.khlong.internal.wire.shape.Bound;
+import io.khlong.internal.wire.shape.MalformedInputException;
+import io.khlong.internal.wire.shape.Shape;
+import java.io.OutputStream;
+import java.util.function.Consumer;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonGenerator;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.ObjectReadContext;
+import tools.jackson.core.ObjectWriteContext;
+import tools.jackson.core.StreamReadConstraints;
+import tools.jackson.core.json.JsonFactory;
+
+/** Reads and writes shapes as JSON documents. */
+public final class Json {
+    private static final byte[] EMPTY_OBJECT = {'{', '}'};
+    private static final JsonFactory FACTORY = JsonFactory.builder()
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxNestingDepth(64)
+                    .maxNumberLength(64)
+                    // Far above any real request, but low enough that a body of tiny items cannot fill the heap.
+                    .maxTokenCount(100_000)
+                    .build())
+            .build();
+
+    private Json() {}
+
+    /** An empty body counts as an empty object. */
+    public static <T> Bound<T> read(byte[] body, Shape<T> shape) {
+        try (JsonParser parser =
+                FACTORY.createParser(ObjectReadContext.empty(), body.length == 0 ? EMPTY_OBJECT : body)) {
+            parser.nextToken();
+            Bound<T> bound = Bound.read(new JsonSource(parser), shape);
+            if (parser.nextToken() != null) {
+                throw new MalformedInputException("The request has more after its JSON object");
+            }
+            return bound;
+        } catch (JacksonException e) {
+            throw new MalformedInputException("The request is not valid JSON: " + e.getOriginalMessage());
+        }
+    }
+
+    public static void write(OutputStream out, Consumer<JsonGenerator> document) {
+        try (JsonGenerator json = FACTORY.createGenerator(ObjectWriteContext.empty(), out)) {
+            document.accept(json);
+        }
+    }
+}

@@ -1,0 +1,120 @@
+package io.khlong.internal.wire.query;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.khlong.internal.wire.shape.MalformedInputException;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Query parameters, as a tree of their dotted names. */
+public final class Parameters {
+    private static final int MAX_PARAMETERS = 20_000;
+    private static final int MAX_DEPTH = 16;
+
+    private @Nullable String value;
+    private @Nullable Map<String, Parameters> children;
+
+    /** Reads a form or a query string. Unlike the usual decoders, it refuses bad UTF-8 instead of replacing it. */
+    public void addForm(byte[] form) {
+        byte[] scratch = new byte[form.length];
+        int count = 0;
+        for (int start = 0; start < form.length; ) {
+            int end = indexOf(form, '&', start, form.length);
+            int equals = indexOf(form, '=', start, end);
+            if (++count > MAX_PARAMETERS) {
+                throw new MalformedInputException("The request has more than " + MAX_PARAMETERS + " parameters");
+            }
+            put(decode(form, start, equals, scratch), decode(form, equals + 1, end, scratch));
+            start = end + 1;
+        }
+    }
+
+    public void put(String dottedName, String value) {
+        Parameters node = this;
+        for (int start = 0, depth = 0; start <= dottedName.length() && depth < MAX_DEPTH; depth++) {
+            int dot = dottedName.indexOf('.', start);
+            int end = dot < 0 ? dottedName.length() : dot;
+            if (node.children == null) {
+                node.children = new HashMap<>();
+            }
+            node = node.children.computeIfAbsent(dottedName.substring(start, end), name -> new Parameters());
+            start = end + 1;
+        }
+        node.value = value;
+    }
+
+    /** The value of a top-level parameter. */
+    public @Nullable String get(String name) {
+        Parameters child = child(name);
+        return child == null ? null : child.value;
+    }
+
+    @Nullable
+    String value() {
+        return value;
+    }
+
+    @Nullable
+    Parameters child(String name) {
+        return children == null ? null : children.get(name);
+    }
+
+    /** The children that are numbered, in that order. */
+    List<Parameters> numbered() {
+        if (children == null) {
+            return List.of();
+        }
+        NavigableMap<Integer, Parameters> byNumber = new TreeMap<>();
+        children.forEach((name, child) -> {
+            if (!name.isEmpty() && name.length() < 10 && name.chars().allMatch(c -> c >= '0' && c <= '9')) {
+                byNumber.put(Integer.parseInt(name), child);
+            }
+        });
+        return List.copyOf(byNumber.values());
+    }
+
+    private static int indexOf(byte[] bytes, char wanted, int from, int to) {
+        int at = from;
+        while (at < to && bytes[at] != wanted) {
+            at++;
+        }
+        return at;
+    }
+
+    private static String decode(byte[] form, int from, int to, byte[] scratch) {
+        int length = 0;
+        boolean ascii = true;
+        for (int at = from; at < to; at++) {
+            byte next = form[at];
+            if (next == '%') {
+                if (at + 2 >= to || !HexFormat.isHexDigit(form[at + 1]) || !HexFormat.isHexDigit(form[at + 2])) {
+                    throw new MalformedInputException("A % in the parameters is not followed by two hex digits");
+                }
+                next = (byte) (HexFormat.fromHexDigit(form[at + 1]) << 4 | HexFormat.fromHexDigit(form[at + 2]));
+                at += 2;
+            } else if (next == '+') {
+                next = ' ';
+            }
+            ascii &= next >= 0;
+            scratch[length++] = next;
+        }
+        if (ascii) {
+            return new String(scratch, 0, length, ISO_8859_1);
+        }
+        try {
+            return UTF_8.newDecoder()
+                    .decode(ByteBuffer.wrap(scratch, 0, length))
+                    .toString();
+        } catch (CharacterCodingException e) {
+            throw new MalformedInputException("A parameter is not valid UTF-8");
+        }
+    }
+}

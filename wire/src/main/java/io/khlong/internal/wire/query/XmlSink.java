@@ -1,0 +1,142 @@
+package io.khlong.internal.wire.query;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.ctc.wstx.api.WstxOutputProperties;
+import com.ctc.wstx.stax.WstxOutputFactory;
+import io.khlong.internal.wire.shape.ListShape;
+import io.khlong.internal.wire.shape.MapShape;
+import io.khlong.internal.wire.shape.Member;
+import io.khlong.internal.wire.shape.ShapeSink;
+import io.khlong.internal.wire.shape.StructureShape;
+import io.khlong.internal.wire.text.XmlText;
+import java.io.OutputStream;
+import java.time.Instant;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import javax.xml.stream.XMLStreamException;
+import javax.xml.stream.XMLStreamWriter;
+import org.jspecify.annotations.Nullable;
+
+/** Streams a reply in the Query protocol's XML. */
+public final class XmlSink implements ShapeSink {
+    private static final WstxOutputFactory FACTORY = new WstxOutputFactory();
+
+    static {
+        FACTORY.configureForSpeed();
+        // A literal carriage return would be read back as a newline, and fail the client's MD5 check.
+        FACTORY.setProperty(WstxOutputProperties.P_OUTPUT_ESCAPE_CR, true);
+    }
+
+    private final XMLStreamWriter xml;
+    private @Nullable String flattenedAs;
+
+    private XmlSink(XMLStreamWriter xml) {
+        this.xml = xml;
+    }
+
+    public static void document(OutputStream out, String root, String namespace, Consumer<XmlSink> content) {
+        try {
+            XMLStreamWriter xml = FACTORY.createXMLStreamWriter(out, "UTF-8");
+            xml.writeStartDocument("UTF-8", "1.0");
+            xml.writeStartElement(root);
+            xml.writeDefaultNamespace(namespace);
+            content.accept(new XmlSink(xml));
+            xml.writeEndDocument();
+            xml.close();
+        } catch (XMLStreamException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    public void element(String name, Runnable content) {
+        try {
+            xml.writeStartElement(name);
+            content.run();
+            xml.writeEndElement();
+        } catch (XMLStreamException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    public void element(String name, String text) {
+        element(name, () -> string(text));
+    }
+
+    @Override
+    public <T> void member(Member<T> member, @Nullable T value) {
+        if (value == null) {
+            return;
+        }
+        if (member.flattened()) {
+            flattenedAs = member.queryName();
+            member.shape().write(this, value);
+        } else {
+            element(member.queryName(), () -> member.shape().write(this, value));
+        }
+    }
+
+    @Override
+    public <T> void structure(StructureShape<T> shape, T value) {
+        shape.writeMembers(this, value);
+    }
+
+    @Override
+    public <T> void list(ListShape<T> shape, List<T> items) {
+        String name = elementName(shape.itemName());
+        for (T item : items) {
+            element(name, () -> shape.item().write(this, item));
+        }
+    }
+
+    @Override
+    public <V> void map(MapShape<V> shape, Map<String, V> entries) {
+        String name = elementName("entry");
+        entries.forEach((key, value) -> element(name, () -> {
+            element(shape.keyName(), key);
+            element(shape.valueName(), () -> shape.value().write(this, value));
+        }));
+    }
+
+    private String elementName(String whenWrapped) {
+        String name = requireNonNullElse(flattenedAs, whenWrapped);
+        flattenedAs = null;
+        return name;
+    }
+
+    @Override
+    public void string(String value) {
+        try {
+            xml.writeCharacters(XmlText.replaceForbidden(value));
+        } catch (XMLStreamException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    @Override
+    public void integer(long value) {
+        string(Long.toString(value));
+    }
+
+    @Override
+    public void decimal(double value) {
+        string(Double.toString(value));
+    }
+
+    @Override
+    public void bool(boolean value) {
+        string(Boolean.toString(value));
+    }
+
+    @Override
+    public void blob(byte[] value) {
+        string(Base64.getEncoder().encodeToString(value));
+    }
+
+    @Override
+    public void timestamp(Instant value) {
+        string(value.toString());
+    }
+}
