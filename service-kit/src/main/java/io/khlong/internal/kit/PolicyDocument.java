@@ -1,0 +1,71 @@
+package io.khlong.internal.kit;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** A resource policy, as AddPermission and RemovePermission edit it. */
+public final class PolicyDocument {
+    private final ObjectNode document;
+    private final ArrayNode statements;
+
+    private PolicyDocument(ObjectNode document) {
+        this.document = document;
+        JsonNode given = document.path("Statement");
+        this.statements = given instanceof ArrayNode list ? list : document.putArray("Statement");
+        if (given.isObject()) {
+            statements.add(given);
+        }
+    }
+
+    /** Null unless the text is a JSON object. */
+    public static @Nullable PolicyDocument parse(String text) {
+        ObjectNode document = JsonDocuments.parseObject(text);
+        return document == null ? null : new PolicyDocument(document);
+    }
+
+    public static PolicyDocument empty(String id) {
+        return new PolicyDocument(
+                JsonDocuments.newObject().put("Version", "2008-10-17").put("Id", id));
+    }
+
+    public int statementCount() {
+        return statements.size();
+    }
+
+    public boolean hasStatement(String label) {
+        return statements.valueStream().anyMatch(statement -> isLabelled(statement, label));
+    }
+
+    public void allow(String label, List<String> accounts, List<String> actions, Arn resource) {
+        ObjectNode statement = statements.addObject().put("Sid", label).put("Effect", "Allow");
+        List<String> principals = accounts.stream()
+                .map(account -> Arn.ofAccountRoot(account, resource.region()))
+                .toList();
+        putOneOrMany(statement.putObject("Principal"), "AWS", principals);
+        putOneOrMany(statement, "Action", actions);
+        statement.put("Resource", resource.toString());
+    }
+
+    public void removeStatement(String label) {
+        statements.removeIf(statement -> isLabelled(statement, label));
+    }
+
+    public String toJson() {
+        return JsonDocuments.write(document);
+    }
+
+    private static boolean isLabelled(JsonNode statement, String label) {
+        return label.equals(statement.path("Sid").stringValue(null));
+    }
+
+    private static void putOneOrMany(ObjectNode owner, String name, List<String> values) {
+        if (values.size() == 1) {
+            owner.put(name, values.get(0));
+        } else {
+            values.forEach(owner.putArray(name)::add);
+        }
+    }
+}

@@ -1,0 +1,191 @@
+package io.khlong.internal.sqs.backlog;
+
+import static java.util.Objects.requireNonNull;
+
+import io.khlong.internal.engine.codec.Decoder;
+import io.khlong.internal.engine.codec.Encoder;
+import io.khlong.internal.engine.machine.Cache;
+import io.khlong.internal.engine.machine.Turn;
+import io.khlong.internal.engine.machine.Writes;
+import io.khlong.internal.engine.state.Log;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The order of a FIFO queue: a group is served from its oldest message onward, as far as the first that is not ready.
+ * Like AWS, it looks for a free group only in a window at the front of the queue. The window follows from the pages, so
+ * it is not stored, and can be evicted.
+ */
+final class FifoOrder implements ServingOrder {
+    static final int LOOK_AHEAD = 120_000;
+
+    /** Kept in view even when there is enough to serve, so that the groups near the front take turns. */
+    private static final int MIN_WINDOW = 1024;
+
+    private final Cache cache;
+    private final Pages pages;
+    private final Log log;
+    private final TimeIndex byAge;
+    private @Nullable Window window;
+
+    FifoOrder(Cache cache, Pages pages, Log log, TimeIndex byAge) {
+        this.cache = cache;
+        this.pages = pages;
+        this.log = log;
+        this.byAge = byAge;
+    }
+
+    private final class Window extends Cache.Item {
+        private final Map<Long, Group> groups = new HashMap<>();
+
+        /** The groups whose oldest message is ready. One that comes free goes to the back. */
+        private final Set<Group> free = new LinkedHashSet<>();
+
+        /** Every message below this is in the window. */
+        private long end;
+
+        private int size;
+
+        Window(long start) {
+            end = start;
+        }
+
+        void admit(Slot slot) {
+            Group group = groups.computeIfAbsent(slot.group, hash -> new Group());
+            group.append(slot);
+            review(group);
+            size++;
+            end = slot.sequence + 1;
+        }
+
+        void review(Group group) {
+            if (group.isReadyAt(0)) {
+                free.add(group);
+            } else {
+                free.remove(group);
+            }
+        }
+
+        Group groupOf(Slot slot) {
+            return requireNonNull(groups.get(slot.group));
+        }
+
+        boolean canGrow() {
+            return size < LOOK_AHEAD && end < log.end();
+        }
+
+        void grow(Turn turn) {
+            Page page = pages.ceiling(turn, Page.numberOf(end));
+            for (Slot slot : page.slots()) {
+                if (size == LOOK_AHEAD) {
+                    return;
+                }
+                if (slot.sequence >= end) {
+                    admit(slot);
+                }
+            }
+            end = Math.min(page.firstSequence() + Page.SLOTS, log.end());
+        }
+
+        void weigh() {
+            cache.use(this, 300 + 12L * size + 180L * groups.size());
+        }
+
+        @Override
+        protected void evict() {
+            window = null;
+        }
+    }
+
+    @Override
+    public int laneFor(long group, long sequence) {
+        return 0;
+    }
+
+    @Override
+    public void added(Slot slot) {
+        if (window != null && window.end == slot.sequence && window.canGrow()) {
+            window.admit(slot);
+        }
+    }
+
+    @Override
+    public void changed(Slot slot, Slot.State before) {
+        if (window != null && slot.sequence < window.end) {
+            Group group = window.groupOf(slot);
+            group.update(slot);
+            window.review(group);
+        }
+    }
+
+    @Override
+    public void removed(Slot slot) {
+        if (window != null && slot.sequence < window.end) {
+            Group group = window.groupOf(slot);
+            group.remove(slot);
+            window.review(group);
+            window.size--;
+            if (group.size() == 0) {
+                window.groups.remove(slot.group);
+            }
+        }
+    }
+
+    @Override
+    public List<Slot> choose(Turn turn, int max, boolean oldestFirst) {
+        if (window == null) {
+            // In a FIFO queue the send times rise with the sequence numbers.
+            window = new Window(byAge.earliestPage(turn) * Page.SLOTS);
+        }
+        Window view = window;
+        while (view.size < MIN_WINDOW && view.canGrow()) {
+            view.grow(turn);
+        }
+        List<Slot> chosen = chooseWithin(turn, view, max);
+        while (chosen.size() < max && view.canGrow()) {
+            view.grow(turn);
+            chosen = chooseWithin(turn, view, max);
+        }
+        return chosen;
+    }
+
+    private List<Slot> chooseWithin(Turn turn, Window view, int max) {
+        List<Slot> chosen = new ArrayList<>(max);
+        for (Group group : view.free) {
+            for (int position = 0; group.isReadyAt(position); position++) {
+                long sequence = group.sequenceAt(position);
+                chosen.add(
+                        requireNonNull(pages.get(turn, Page.numberOf(sequence)).slot(sequence)));
+                if (chosen.size() == max) {
+                    return chosen;
+                }
+            }
+        }
+        return chosen;
+    }
+
+    @Override
+    public void save(Writes writes) {
+        if (window != null) {
+            window.weigh();
+        }
+    }
+
+    @Override
+    public void encode(Encoder out) {}
+
+    @Override
+    public void decode(Decoder in) {}
+
+    @Override
+    public void release() {
+        if (window != null) {
+            cache.forget(window);
+        }
+    }
+}

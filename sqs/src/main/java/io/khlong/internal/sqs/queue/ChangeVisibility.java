@@ -1,0 +1,48 @@
+package io.khlong.internal.sqs.queue;
+
+import io.khlong.internal.engine.machine.Command;
+import io.khlong.internal.engine.machine.Done;
+import io.khlong.internal.engine.machine.Turn;
+import io.khlong.internal.sqs.backlog.Slot;
+import io.khlong.internal.sqs.message.Receipt;
+import io.khlong.internal.sqs.message.SqsError;
+import io.khlong.internal.sqs.settings.QueueSettings;
+import java.util.List;
+
+/** ChangeMessageVisibility and its batch form. */
+public record ChangeVisibility(List<Entry> entries) implements Command<QueueMachine, List<EntryResult<Done>>> {
+    public record Entry(Receipt receipt, int timeoutSeconds) {}
+
+    @Override
+    public List<EntryResult<Done>> run(QueueMachine machine, Turn turn) {
+        Queue queue = machine.queue();
+        Holdings holdings =
+                new Holdings(queue, turn, entries.stream().map(Entry::receipt).toList());
+        queue.throttle(FifoQuota.Action.CHANGE_VISIBILITY, turn);
+
+        List<EntryResult<Done>> results = entries.stream()
+                .map(entry -> EntryResult.of(() -> change(queue, holdings, entry, turn.now())))
+                .toList();
+        queue.wakePolls();
+        return results;
+    }
+
+    private static Done change(Queue queue, Holdings holdings, Entry entry, long now) {
+        Slot slot = holdings.heldBy(entry.receipt());
+        if (slot == null) {
+            throw SqsError.invalidParameter(
+                    "ReceiptHandle",
+                    entry.receipt().toHandle(),
+                    "Message does not exist or is not available for visibility timeout change.");
+        }
+        long secondsHeld = (now - slot.leasedAt()) / 1000;
+        if (entry.timeoutSeconds() > 0 && secondsHeld + entry.timeoutSeconds() > QueueSettings.MAX_VISIBILITY_SECONDS) {
+            throw SqsError.invalidParameter(
+                    "VisibilityTimeout",
+                    entry.timeoutSeconds(),
+                    "Total VisibilityTimeout for the message is beyond the limit [43200 seconds]");
+        }
+        queue.backlog.changeVisibility(slot, now, now + entry.timeoutSeconds() * 1000L);
+        return Done.DONE;
+    }
+}

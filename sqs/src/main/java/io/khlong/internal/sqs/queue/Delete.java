@@ -1,0 +1,32 @@
+package io.khlong.internal.sqs.queue;
+
+import io.khlong.internal.engine.machine.Command;
+import io.khlong.internal.engine.machine.Done;
+import io.khlong.internal.engine.machine.Turn;
+import io.khlong.internal.sqs.backlog.Slot;
+import io.khlong.internal.sqs.message.Receipt;
+import java.util.ArrayList;
+import java.util.List;
+
+/** DeleteMessage and DeleteMessageBatch. Deleting a message that is already gone succeeds. */
+public record Delete(List<Receipt> receipts) implements Command<QueueMachine, List<EntryResult<Done>>> {
+    @Override
+    public List<EntryResult<Done>> run(QueueMachine machine, Turn turn) {
+        Queue queue = machine.queue();
+        Holdings holdings = new Holdings(queue, turn, receipts);
+        queue.throttle(FifoQuota.Action.DELETE, turn);
+
+        List<EntryResult<Done>> results = new ArrayList<>(receipts.size());
+        for (Receipt receipt : receipts) {
+            results.add(EntryResult.of(() -> {
+                Slot slot = holdings.heldBy(receipt);
+                if (slot != null) {
+                    holdings.remove(slot);
+                }
+                return Done.DONE;
+            }));
+        }
+        queue.wakePolls();
+        return results;
+    }
+}

@@ -1,0 +1,110 @@
+package io.khlong.internal.sqs.queue;
+
+import io.khlong.internal.engine.codec.Decoder;
+import io.khlong.internal.engine.codec.Encoder;
+import io.khlong.internal.engine.handoff.Outbox;
+import io.khlong.internal.engine.handoff.Refusal;
+import io.khlong.internal.engine.handoff.Sender;
+import io.khlong.internal.engine.machine.Address;
+import io.khlong.internal.engine.machine.Turn;
+import io.khlong.internal.engine.machine.WaitList;
+import io.khlong.internal.sqs.backlog.Slot;
+import io.khlong.internal.sqs.message.Handover;
+import io.khlong.internal.sqs.message.StoredMessage;
+import io.khlong.internal.sqs.settings.RedrivePolicy;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Messages on their way to another queue. Each stays here, hidden, until that queue has committed it, so a refused
+ * move leaves one unchanged copy in its old place.
+ */
+final class Departures {
+    private static final int VERSION = 1;
+
+    private record Note(long sequence, boolean byMoveTask) {
+        byte[] encode() {
+            return new Encoder(VERSION).number(sequence).flag(byMoveTask).toBytes();
+        }
+
+        static Note decode(byte[] stored) {
+            Decoder in = new Decoder(stored, VERSION);
+            return new Note(in.number(), in.flag());
+        }
+    }
+
+    final Outbox outbox;
+
+    /** Receives that wait for their dead letters to arrive. */
+    final WaitList settlements = new WaitList();
+
+    private final Queue queue;
+
+    Departures(Queue queue, Outbox outbox) {
+        this.queue = queue;
+        this.outbox = outbox;
+    }
+
+    /**
+     * Sends off those of the chosen messages that have been received too often, and returns whether there were any. The
+     * two lists are left with the messages that can still be delivered.
+     */
+    boolean deadLetterTheUsedUp(List<Slot> slots, List<StoredMessage> messages) {
+        RedrivePolicy policy = queue.settings().redrivePolicy();
+        if (policy == null) {
+            return false;
+        }
+        Set<Long> groupsLeaving = new HashSet<>();
+        Iterator<StoredMessage> eachMessage = messages.iterator();
+        for (Iterator<Slot> eachSlot = slots.iterator(); eachSlot.hasNext(); ) {
+            Slot slot = eachSlot.next();
+            StoredMessage message = eachMessage.next();
+            if (slot.hasUsedUp(policy.maxReceiveCount())) {
+                groupsLeaving.add(slot.group());
+                Handover dead = new Handover.DeadLettered(
+                        message.id(), message.content(), slot.sentAt(), slot.receiveCount(), slot.firstReceivedAt());
+                depart(slot, Queues.address(policy.target()), dead, false);
+            } else if (!queue.settings().fifo() || !groupsLeaving.contains(slot.group())) {
+                continue;
+            }
+            // The rest of a FIFO group waits, because the move may yet be refused.
+            eachSlot.remove();
+            eachMessage.remove();
+        }
+        return !groupsLeaving.isEmpty();
+    }
+
+    void redrive(Slot slot, StoredMessage message, Address destination) {
+        depart(slot, destination, new Handover.Redriven(message.content()), true);
+    }
+
+    private void depart(Slot slot, Address destination, Handover handover, boolean byMoveTask) {
+        queue.backlog.beginMove(slot);
+        outbox.add(destination, new Note(slot.sequence(), byMoveTask).encode(), handover.encode());
+    }
+
+    void settled(Turn turn, List<Sender.Settlement> settled) {
+        List<Note> notes =
+                settled.stream().map(each -> Note.decode(each.note())).toList();
+        Map<Long, Slot> slots =
+                queue.backlog.find(turn, notes.stream().map(Note::sequence).toList());
+        for (int i = 0; i < notes.size(); i++) {
+            Refusal refusal = settled.get(i).refusal();
+            // It is missing if it has been purged, or has expired, meanwhile.
+            Slot slot = slots.get(notes.get(i).sequence());
+            if (slot != null && refusal == null) {
+                queue.backlog.remove(slot);
+            } else if (slot != null) {
+                queue.backlog.moveRefused(slot);
+            }
+            if (notes.get(i).byMoveTask()) {
+                queue.moveTasks.settled(refusal);
+            }
+        }
+        settlements.wakeAll();
+        queue.wakePolls();
+    }
+}

@@ -1,0 +1,183 @@
+package io.khlong.internal.sqs.queue;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.khlong.internal.engine.codec.Decoder;
+import io.khlong.internal.engine.codec.Encoder;
+import io.khlong.internal.engine.handoff.Refusal;
+import io.khlong.internal.engine.machine.Address;
+import io.khlong.internal.engine.machine.Turn;
+import io.khlong.internal.kit.Digests;
+import io.khlong.internal.sqs.backlog.Arrival;
+import io.khlong.internal.sqs.message.Handover;
+import io.khlong.internal.sqs.message.MessageContent;
+import io.khlong.internal.sqs.message.SqsError;
+import io.khlong.internal.sqs.message.StoredMessage;
+import io.khlong.internal.sqs.settings.QueueSettings;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** One turn's worth of messages entering a queue, from a client or through the hand-off. */
+final class Intake {
+    private static final int VERSION = 1;
+    private static final String WRONG_TYPE = "The request include parameter that is not valid for this queue type.";
+
+    private final Queue queue;
+    private final QueueSettings settings;
+    private final Turn turn;
+    private Map<String, byte[]> seen = Map.of();
+
+    Intake(Queue queue, Turn turn) {
+        this.queue = queue;
+        this.settings = queue.settings();
+        this.turn = turn;
+    }
+
+    /** Gives a message for a FIFO queue its deduplication id, or throws if it lacks what that takes. */
+    MessageContent identify(MessageContent content) {
+        if (!settings.fifo()) {
+            return content;
+        }
+        if (content.groupId() == null) {
+            throw SqsError.missingParameter("MessageGroupId");
+        }
+        if (content.deduplicationId() != null) {
+            return content;
+        }
+        if (!settings.deduplicatesByContent()) {
+            throw SqsError.INVALID_PARAMETER_VALUE.because("The queue should either have ContentBasedDeduplication "
+                    + "enabled or MessageDeduplicationId provided explicitly");
+        }
+        return content.withDeduplicationId(Digests.hex(Digests.sha256(content.body())));
+    }
+
+    /** The intake's only read. It comes before any {@link #add}, with every identified message that will follow. */
+    void lookForDuplicates(List<MessageContent> contents) {
+        if (settings.fifo()) {
+            seen = queue.deduplicationWindow.getAll(
+                    turn, contents.stream().map(this::deduplicationKey).toList());
+        }
+    }
+
+    /** Adds a message unless it is a duplicate, in which case the answer is the original's. */
+    Send.Accepted add(MessageContent content, @Nullable Integer ownDelaySeconds) {
+        checkFits(content);
+        if (!settings.fifo()) {
+            if (content.deduplicationId() != null) {
+                throw SqsError.invalidParameter("MessageDeduplicationId", content.deduplicationId(), WRONG_TYPE);
+            }
+            return appendNew(content, requireNonNullElse(ownDelaySeconds, settings.delaySeconds()));
+        }
+        if (ownDelaySeconds != null && ownDelaySeconds != 0) {
+            throw SqsError.invalidParameter("DelaySeconds", ownDelaySeconds, WRONG_TYPE);
+        }
+        String key = deduplicationKey(content);
+        byte[] original = seen.get(key);
+        if (original != null) {
+            Decoder in = new Decoder(original, VERSION);
+            return new Send.Accepted(in.uuid(), in.number());
+        }
+        Send.Accepted accepted = appendNew(content, settings.delaySeconds());
+        byte[] record = new Encoder(VERSION)
+                .uuid(accepted.id())
+                .number(accepted.sequence())
+                .toBytes();
+        queue.deduplicationWindow.put(turn.now(), key, record);
+        seen.put(key, record);
+        return accepted;
+    }
+
+    /** Takes entries from the hand-off, and returns the refusals by index. */
+    Map<Integer, Refusal> takeOver(Address sender, List<byte[]> payloads) {
+        Map<Integer, Refusal> refusals = new HashMap<>();
+        Map<Integer, Handover> admitted = new LinkedHashMap<>();
+        List<MessageContent> sent = new ArrayList<>();
+        for (int i = 0; i < payloads.size(); i++) {
+            Handover handover = Handover.decode(payloads.get(i));
+            Refusal refusal = refusalOf(sender, handover);
+            if (refusal != null) {
+                refusals.put(i, refusal);
+                continue;
+            }
+            if (handover instanceof Handover.Sent) {
+                MessageContent content = handover.content();
+                handover = new Handover.Sent(settings.fifo() ? identify(content) : content.withDeduplicationId(null));
+                sent.add(handover.content());
+            }
+            admitted.put(i, handover);
+        }
+        lookForDuplicates(sent);
+        admitted.values().forEach(handover -> append(sender, handover));
+        queue.wakePolls();
+        return refusals;
+    }
+
+    private @Nullable Refusal refusalOf(Address sender, Handover handover) {
+        if (handover instanceof Handover.DeadLettered) {
+            return settings.takesDeadLettersFrom(Queues.arn(sender))
+                    ? null
+                    : new Refusal(Refusal.Cause.DENIED, "The queue's RedriveAllowPolicy does not allow this source.");
+        }
+        MessageContent content = handover.content();
+        if (content.size() > settings.maximumMessageBytes()) {
+            return new Refusal(Refusal.Cause.TOO_LARGE, tooLarge());
+        }
+        return EntryResult.of(() -> identify(content)) instanceof EntryResult.Failed<MessageContent> failed
+                ? new Refusal(Refusal.Cause.INVALID, failed.message())
+                : null;
+    }
+
+    private void append(Address sender, Handover handover) {
+        if (handover instanceof Handover.DeadLettered dead) {
+            // A FIFO dead letter starts its retention afresh, and is known by its message id from now on.
+            MessageContent content = settings.fifo()
+                    ? dead.content().withDeduplicationId(dead.id().toString())
+                    : dead.content();
+            Arrival arrival = new Arrival(
+                    content.groupId(),
+                    settings.fifo() ? turn.now() : dead.sentAt(),
+                    visibleAt(settings.delaySeconds()),
+                    dead.receiveCount(),
+                    dead.firstReceivedAt());
+            queue.backlog.append(new StoredMessage(dead.id(), content, sender.name()).encode(), arrival, turn.now());
+        } else if (handover instanceof Handover.Redriven) {
+            appendNew(handover.content(), settings.delaySeconds());
+        } else {
+            add(handover.content(), null);
+        }
+    }
+
+    private Send.Accepted appendNew(MessageContent content, int delaySeconds) {
+        UUID id = turn.newUuid();
+        Arrival arrival = new Arrival(content.groupId(), turn.now(), visibleAt(delaySeconds), 0, 0);
+        long sequence = queue.backlog.append(new StoredMessage(id, content, null).encode(), arrival, turn.now());
+        return new Send.Accepted(id, sequence);
+    }
+
+    private long visibleAt(int delaySeconds) {
+        return turn.now() + delaySeconds * 1000L;
+    }
+
+    private void checkFits(MessageContent content) {
+        if (content.size() > settings.maximumMessageBytes()) {
+            throw SqsError.INVALID_PARAMETER_VALUE.because(tooLarge());
+        }
+    }
+
+    private String tooLarge() {
+        return "One or more parameters are invalid. Reason: Message must be shorter than "
+                + settings.maximumMessageBytes() + " bytes.";
+    }
+
+    /** Neither id can hold a space. */
+    private String deduplicationKey(MessageContent content) {
+        String id = requireNonNull(content.deduplicationId());
+        return settings.deduplicatesPerGroup() ? content.groupId() + " " + id : id;
+    }
+}

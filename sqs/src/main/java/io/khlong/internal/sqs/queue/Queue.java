@@ -1,0 +1,162 @@
+package io.khlong.internal.sqs.queue;
+
+import io.khlong.internal.engine.handoff.Inbox;
+import io.khlong.internal.engine.handoff.Outbox;
+import io.khlong.internal.engine.machine.Address;
+import io.khlong.internal.engine.machine.Cache;
+import io.khlong.internal.engine.machine.Turn;
+import io.khlong.internal.engine.machine.WaitList;
+import io.khlong.internal.engine.machine.Writes;
+import io.khlong.internal.engine.state.ExpiringMap;
+import io.khlong.internal.engine.store.Key;
+import io.khlong.internal.engine.store.Keyspace;
+import io.khlong.internal.engine.store.StoreReader;
+import io.khlong.internal.sqs.backlog.Backlog;
+import io.khlong.internal.sqs.backlog.Slot;
+import io.khlong.internal.sqs.message.StoredMessage;
+import io.khlong.internal.sqs.settings.QueueSettings;
+import java.time.Duration;
+import java.util.List;
+
+/** One queue, from its creation to its deletion: the parts that its commands work on. */
+final class Queue {
+    private static final Duration FIFO_MEMORY = Duration.ofMinutes(5);
+
+    final Address address;
+    final boolean enforceQuotas;
+    final ExpiringMap deduplicationWindow;
+    final ExpiringMap receiveAttempts;
+    final Inbox inbox;
+    final Departures departures;
+    final MoveTasks moveTasks;
+    final WaitList polls = new WaitList();
+    QueueDefinition definition;
+    Backlog backlog;
+    private final FifoQuota quota = new FifoQuota();
+    private final Key space;
+    private final Cache cache;
+
+    private Queue(QueueMachine machine, QueueDefinition definition, Backlog backlog) {
+        this.address = machine.address;
+        this.enforceQuotas = machine.enforceQuotas;
+        this.cache = machine.cache;
+        this.definition = definition;
+        this.backlog = backlog;
+        this.space = Keyspace.resource(definition.id());
+        this.deduplicationWindow = new ExpiringMap(space.tag('d'), FIFO_MEMORY);
+        this.receiveAttempts = new ExpiringMap(space.tag('a'), FIFO_MEMORY);
+        this.inbox = new Inbox(space.tag('i'), cache);
+        this.departures = new Departures(this, new Outbox(address, definition.id(), space.tag('o'), cache));
+        this.moveTasks = new MoveTasks(this, space.tag('t'));
+    }
+
+    static Queue create(QueueMachine machine, QueueDefinition definition) {
+        boolean fifo = definition.settings().fifo();
+        return new Queue(machine, definition, Backlog.empty(backlogSpace(definition), machine.cache, fifo, 0));
+    }
+
+    static Queue restore(QueueMachine machine, QueueDefinition definition, StoreReader store) {
+        boolean fifo = definition.settings().fifo();
+        Queue queue =
+                new Queue(machine, definition, Backlog.restore(backlogSpace(definition), machine.cache, fifo, store));
+        if (fifo) {
+            queue.deduplicationWindow.restore(store);
+            queue.receiveAttempts.restore(store);
+        }
+        queue.departures.outbox.restore(store);
+        queue.moveTasks.restore(store);
+        return queue;
+    }
+
+    private static Key backlogSpace(QueueDefinition definition) {
+        return Keyspace.resource(definition.id()).tag('b');
+    }
+
+    QueueSettings settings() {
+        return definition.settings();
+    }
+
+    /** Call it after the turn's last read, so that a turn that is run again is not counted again. */
+    void throttle(FifoQuota.Action action, Turn turn) {
+        if (enforceQuotas && settings().fifo() && !settings().isHighThroughput()) {
+            quota.admit(action, turn.now());
+        }
+    }
+
+    /** The next messages to serve: as many as fit in the bytes, but at least one. It may pause the turn. */
+    List<Slot> choose(Turn turn, long max, long maxBytes, boolean byAge) {
+        List<Slot> slots = backlog.choose(turn, max, byAge);
+        long bytes = 0;
+        for (int i = 0; i < slots.size(); i++) {
+            bytes += slots.get(i).size();
+            if (bytes > maxBytes && i > 0) {
+                return slots.subList(0, i);
+            }
+        }
+        return slots;
+    }
+
+    StoredMessage messageOf(Turn turn, Slot slot) {
+        return StoredMessage.decode(backlog.entryOf(turn, slot));
+    }
+
+    /** Ends a turn that may have made a message servable. */
+    void wakePolls() {
+        if (backlog.counts().ready() > 0) {
+            polls.wakeInTurn();
+        }
+    }
+
+    /** The inbox stays, or a repeated hand-off would bring a purged message back. So do the sequence numbers. */
+    void purge(Turn turn) {
+        backlog.release();
+        turn.deletePrefix(backlogSpace(definition));
+        backlog = Backlog.empty(backlogSpace(definition), cache, settings().fifo(), backlog.nextSequence());
+        deduplicationWindow.clear(turn);
+        receiveAttempts.clear(turn);
+    }
+
+    void destroy(Turn turn) {
+        backlog.release();
+        departures.outbox.release();
+        moveTasks.unlist(turn);
+        turn.deletePrefix(space);
+        polls.wakeAll();
+        departures.settlements.wakeAll();
+    }
+
+    void save(Writes writes) {
+        backlog.save(writes);
+        deduplicationWindow.save(writes);
+        receiveAttempts.save(writes);
+        departures.outbox.save(writes);
+        moveTasks.save(writes);
+    }
+
+    long nextTimerAt() {
+        return Math.min(
+                Math.min(backlog.nextTimerAt(retentionMillis()), departures.outbox.nextTimerAt()),
+                Math.min(
+                        moveTasks.nextTimerAt(),
+                        Math.min(deduplicationWindow.nextTimerAt(), receiveAttempts.nextTimerAt())));
+    }
+
+    /** One part a turn, since a pause in a second part would start the first again. */
+    void onTimer(Turn turn) {
+        if (backlog.nextTimerAt(retentionMillis()) <= turn.now()) {
+            backlog.onTimer(turn, retentionMillis(), settings().delaySeconds() * 1000L);
+            wakePolls();
+        } else if (departures.outbox.nextTimerAt() <= turn.now()) {
+            departures.outbox.onTimer(turn);
+        } else if (moveTasks.nextTimerAt() <= turn.now()) {
+            moveTasks.onTimer(turn);
+        } else {
+            deduplicationWindow.onTimer(turn);
+            receiveAttempts.onTimer(turn);
+        }
+    }
+
+    private long retentionMillis() {
+        return settings().retentionSeconds() * 1000L;
+    }
+}

@@ -1,0 +1,161 @@
+package io.khlong.internal.sqs.queue;
+
+import io.khlong.internal.engine.codec.Decoder;
+import io.khlong.internal.engine.codec.Encoder;
+import io.khlong.internal.engine.handoff.Inbox;
+import io.khlong.internal.engine.handoff.Outbox;
+import io.khlong.internal.engine.handoff.Receiver;
+import io.khlong.internal.engine.handoff.Refusal;
+import io.khlong.internal.engine.handoff.Sender;
+import io.khlong.internal.engine.machine.Address;
+import io.khlong.internal.engine.machine.Cache;
+import io.khlong.internal.engine.machine.Turn;
+import io.khlong.internal.engine.machine.Writes;
+import io.khlong.internal.engine.store.StoreReader;
+import io.khlong.internal.kit.NameIndex;
+import io.khlong.internal.kit.Tags;
+import io.khlong.internal.sqs.message.SqsError;
+import io.khlong.internal.sqs.settings.QueueSettings;
+import io.khlong.internal.sqs.settings.RedrivePolicy;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One queue name: the queue that has it now, if any, and the wait before the name can be used again. */
+public final class QueueMachine implements Sender, Receiver {
+    static final long COOL_DOWN_MILLIS = 60_000;
+
+    private static final int VERSION = 1;
+
+    final Address address;
+    final Cache cache;
+    final boolean enforceQuotas;
+    private @Nullable Queue queue;
+
+    /** When a deleted queue's name comes free. It is set only while quotas are enforced. */
+    private long reservedUntil = NEVER;
+
+    QueueMachine(Address address, Cache cache, boolean enforceQuotas) {
+        this.address = address;
+        this.cache = cache;
+        this.enforceQuotas = enforceQuotas;
+    }
+
+    void restore(byte[] root, StoreReader store) {
+        Decoder in = new Decoder(root, VERSION);
+        if (in.flag()) {
+            queue = Queue.restore(this, QueueDefinition.decode(in), store);
+        } else {
+            reservedUntil = in.number();
+        }
+    }
+
+    @Nullable
+    Queue queueIfAny() {
+        return queue;
+    }
+
+    Queue queue() {
+        if (queue == null) {
+            throw SqsError.noSuchQueue();
+        }
+        return queue;
+    }
+
+    void create(Turn turn, QueueSettings settings, Tags tags) {
+        if (enforceQuotas && reservedUntil != NEVER) {
+            throw SqsError.QUEUE_DELETED_RECENTLY.because(
+                    "You must wait 60 seconds after deleting a queue before you can create another with the same name.");
+        }
+        reservedUntil = NEVER;
+        queue = Queue.create(this, new QueueDefinition(turn.newId(), settings, tags, turn.now(), turn.now(), 0));
+        Queues.all(address.account(), address.region()).add(turn, address.name());
+        redefine(turn, queue.definition);
+    }
+
+    void redefine(Turn turn, QueueDefinition definition) {
+        Queue current = queue();
+        indexAsDeadLetterSource(turn, current.settings(), false);
+        current.definition = definition;
+        indexAsDeadLetterSource(turn, current.settings(), true);
+        Encoder root = new Encoder(VERSION).flag(true);
+        definition.encode(root);
+        turn.put(address.rootKey(), root.toBytes());
+    }
+
+    void delete(Turn turn) {
+        Queue deleted = queue();
+        queue = null;
+        deleted.destroy(turn);
+        indexAsDeadLetterSource(turn, deleted.settings(), false);
+        Queues.all(address.account(), address.region()).remove(turn, address.name());
+        if (enforceQuotas) {
+            reservedUntil = turn.now() + COOL_DOWN_MILLIS;
+            turn.put(
+                    address.rootKey(),
+                    new Encoder(VERSION).flag(false).number(reservedUntil).toBytes());
+        } else {
+            turn.delete(address.rootKey());
+        }
+    }
+
+    private void indexAsDeadLetterSource(Turn turn, QueueSettings settings, boolean present) {
+        RedrivePolicy policy = settings.redrivePolicy();
+        if (policy == null) {
+            return;
+        }
+        NameIndex sources = Queues.deadLetterSources(Queues.address(policy.target()));
+        if (present) {
+            sources.add(turn, address.name());
+        } else {
+            sources.remove(turn, address.name());
+        }
+    }
+
+    @Override
+    public void save(Writes writes) {
+        if (queue != null) {
+            queue.save(writes);
+        }
+    }
+
+    @Override
+    public long nextTimerAt() {
+        return queue == null ? reservedUntil : queue.nextTimerAt();
+    }
+
+    @Override
+    public void onTimer(Turn turn) {
+        if (queue == null) {
+            reservedUntil = NEVER;
+            turn.delete(address.rootKey());
+        } else {
+            queue.onTimer(turn);
+        }
+    }
+
+    @Override
+    public boolean isVacant() {
+        return queue == null && reservedUntil == NEVER;
+    }
+
+    @Override
+    public @Nullable Inbox inbox() {
+        return queue == null ? null : queue.inbox;
+    }
+
+    @Override
+    public Map<Integer, Refusal> accept(Turn turn, Address sender, List<byte[]> payloads) {
+        return new Intake(queue(), turn).takeOver(sender, payloads);
+    }
+
+    @Override
+    public @Nullable Outbox outbox() {
+        return queue == null ? null : queue.departures.outbox;
+    }
+
+    @Override
+    public void settled(Turn turn, Address receiver, List<Settlement> settlements) {
+        queue().departures.settled(turn, settlements);
+    }
+}

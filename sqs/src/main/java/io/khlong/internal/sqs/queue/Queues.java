@@ -1,0 +1,62 @@
+package io.khlong.internal.sqs.queue;
+
+import io.khlong.internal.engine.machine.Address;
+import io.khlong.internal.engine.machine.Cache;
+import io.khlong.internal.engine.machine.Machine;
+import io.khlong.internal.engine.machine.MachineKind;
+import io.khlong.internal.engine.store.StoreReader;
+import io.khlong.internal.kit.Arn;
+import io.khlong.internal.kit.NameIndex;
+
+/** Makes queue machines, and says where they and their listings are. */
+public record Queues(boolean enforceQuotas) implements MachineKind {
+    private static final String KIND = "queue";
+
+    public static Address address(String account, String region, String name) {
+        return new Address(KIND, account, region, name);
+    }
+
+    public static Address address(Arn arn) {
+        return address(arn.account(), arn.region(), arn.resource());
+    }
+
+    public static Arn arn(Address queue) {
+        return Arn.of("sqs", queue);
+    }
+
+    /** The type shows in the name, so it is known without asking the queue. */
+    public static boolean isFifo(String name) {
+        return name.endsWith(".fifo");
+    }
+
+    public static NameIndex all(String account, String region) {
+        return NameIndex.of("queues", account, region);
+    }
+
+    /** The queues whose redrive policy names this one. */
+    public static NameIndex deadLetterSources(Address target) {
+        return NameIndex.of("dead-letter-sources", target.account(), target.region(), target.name());
+    }
+
+    /** The queues that have an active move task. */
+    public static NameIndex moving(String account, String region) {
+        return NameIndex.of("moving-queues", account, region);
+    }
+
+    @Override
+    public String name() {
+        return KIND;
+    }
+
+    @Override
+    public Machine vacant(Address address, Cache cache) {
+        return new QueueMachine(address, cache, enforceQuotas);
+    }
+
+    @Override
+    public Machine restore(Address address, byte[] root, StoreReader store, Cache cache) {
+        QueueMachine machine = new QueueMachine(address, cache, enforceQuotas);
+        machine.restore(root, store);
+        return machine;
+    }
+}

@@ -1,0 +1,89 @@
+package io.khlong.internal.sqs.queue;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.khlong.internal.engine.machine.Command;
+import io.khlong.internal.engine.machine.Turn;
+import io.khlong.internal.sqs.backlog.Slot;
+import io.khlong.internal.sqs.message.SqsError;
+import io.khlong.internal.sqs.message.StoredMessage;
+import io.khlong.internal.sqs.settings.QueueSettings;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * ReceiveMessage. A null setting means the queue's own.
+ *
+ * @param resumed whether this is the same call again, after a wait
+ */
+public record Receive(
+        int maxMessages,
+        @Nullable Integer visibilitySeconds,
+        @Nullable Integer waitSeconds,
+        @Nullable String attemptId,
+        boolean resumed)
+        implements Command<QueueMachine, List<Received>> {
+    static final int MAX_IN_FLIGHT = 120_000;
+
+    /** How long even a short poll waits for its dead letters to arrive, so that a caller then finds them there. */
+    private static final long DEAD_LETTER_WAIT_MILLIS = 1_000;
+
+    @Override
+    public List<Received> run(QueueMachine machine, Turn turn) {
+        Queue queue = machine.queue();
+        QueueSettings settings = queue.settings();
+        long waitMillis = requireNonNullElse(waitSeconds, settings.waitSeconds()) * 1000L;
+        long hiddenUntil = turn.now() + requireNonNullElse(visibilitySeconds, settings.visibilitySeconds()) * 1000L;
+        ReceiveAttempt attempt = settings.fifo() && attemptId != null ? new ReceiveAttempt(queue, attemptId) : null;
+
+        List<Slot> repeated = attempt == null ? List.of() : attempt.unchangedMessages(turn);
+        List<Slot> slots = repeated.isEmpty() ? choose(queue, turn, waitMillis) : repeated;
+        List<StoredMessage> messages = new ArrayList<>(slots.size());
+        slots.forEach(slot -> messages.add(queue.messageOf(turn, slot)));
+        if (!resumed) {
+            queue.throttle(FifoQuota.Action.RECEIVE, turn);
+        }
+
+        if (!repeated.isEmpty()) {
+            slots.forEach(slot -> queue.backlog.renew(slot, hiddenUntil));
+            return reply(queue, turn, slots, messages);
+        }
+        long deadLetterWait = Math.max(waitMillis, DEAD_LETTER_WAIT_MILLIS);
+        if (queue.departures.deadLetterTheUsedUp(slots, messages) && turn.waitedMillis() < deadLetterWait) {
+            throw turn.park(queue.departures.settlements, deadLetterWait, again());
+        }
+        if (slots.isEmpty() && turn.waitedMillis() < waitMillis) {
+            throw turn.park(queue.polls, waitMillis, again());
+        }
+        for (Slot slot : slots) {
+            queue.backlog.lease(slot, turn.random().nextLong() | 1, turn.now(), hiddenUntil);
+        }
+        if (attempt != null && !slots.isEmpty()) {
+            attempt.remember(turn.now(), slots);
+        }
+        return reply(queue, turn, slots, messages);
+    }
+
+    private List<Slot> choose(Queue queue, Turn turn, long waitMillis) {
+        long room = MAX_IN_FLIGHT - queue.backlog.counts().inFlight();
+        if (room <= 0 && waitMillis == 0 && !queue.settings().fifo()) {
+            throw SqsError.OVER_LIMIT.because(
+                    "The maximum number of in flight messages (" + MAX_IN_FLIGHT + ") has been reached.");
+        }
+        return new ArrayList<>(queue.choose(turn, Math.min(maxMessages, room), turn.replyAllowance(), false));
+    }
+
+    private static List<Received> reply(Queue queue, Turn turn, List<Slot> slots, List<StoredMessage> messages) {
+        List<Received> received = new ArrayList<>(slots.size());
+        for (int i = 0; i < slots.size(); i++) {
+            turn.replyHolds(slots.get(i).size());
+            received.add(Received.of(queue, slots.get(i), messages.get(i)));
+        }
+        return received;
+    }
+
+    private Receive again() {
+        return new Receive(maxMessages, visibilitySeconds, waitSeconds, attemptId, true);
+    }
+}
