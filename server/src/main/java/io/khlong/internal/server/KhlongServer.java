@@ -1,0 +1,155 @@
+package io.khlong.internal.server;
+
+import static io.khlong.internal.engine.Invariants.check;
+import static java.util.Objects.requireNonNullElse;
+
+import io.khlong.internal.engine.runtime.BufferedSecureRandom;
+import io.khlong.internal.engine.runtime.Engine;
+import io.khlong.internal.engine.runtime.Loop;
+import io.khlong.internal.engine.runtime.Platform;
+import io.khlong.internal.engine.store.MemoryStore;
+import io.khlong.internal.engine.store.Store;
+import io.khlong.internal.engine.store.StoreException;
+import io.khlong.internal.wire.http.HttpHandler;
+import io.khlong.internal.wire.http.HttpServer;
+import io.netty.util.NetUtil;
+import io.netty.util.concurrent.DefaultThreadFactory;
+import java.io.IOException;
+import java.lang.System.Logger.Level;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.net.UnknownHostException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+
+/** One running server: its socket, threads, store, engine and services. */
+public final class KhlongServer implements AutoCloseable {
+    private static final System.Logger LOG = System.getLogger(KhlongServer.class.getName());
+    private static final long MAX_CACHE_BYTES = 128 << 20;
+    private static final long STOP_SECONDS = 10;
+
+    /** Run last to first, so that nothing is closed while a thread may still use it. */
+    private final Deque<Runnable> closers = new ArrayDeque<>();
+
+    private final URI endpoint;
+
+    private KhlongServer(ServerOptions options) {
+        try {
+            endpoint = assemble(options);
+        } catch (RuntimeException e) {
+            close();
+            throw e instanceof StoreException ? new StartException(String.valueOf(e.getMessage()), e) : e;
+        }
+    }
+
+    /**
+     * Returns when requests are being served.
+     *
+     * @throws StartException with nothing left open
+     */
+    public static KhlongServer start(ServerOptions options) {
+        return new KhlongServer(options);
+    }
+
+    public URI endpoint() {
+        return endpoint;
+    }
+
+    private URI assemble(ServerOptions options) {
+        int cores = Runtime.getRuntime().availableProcessors();
+        long heap = Runtime.getRuntime().maxMemory();
+        // A hop between threads costs more than a sync, so a small machine does best with one loop.
+        HttpServer http = listen(options, Math.max(1, Math.min(cores / 2, 16)), heap / 16);
+        closers.push(http::close);
+        Store store = openStore(options);
+        Platform platform = new Platform(
+                http.loops().stream().<Loop>map(NettyLoop::new).toList(),
+                threads("khlong-commit", 1),
+                threads("khlong-read", Math.max(2, cores)),
+                options.wallClock(),
+                BufferedSecureRandom::new,
+                Math.min(heap / 8, MAX_CACHE_BYTES));
+        // Now too, because the loops use the store and the threads, and must stop before them.
+        closers.push(http::close);
+
+        String bound = "http://"
+                + NetUtil.toSocketAddressString(options.host(), http.address().getPort());
+        URI given = options.publicUrl();
+        String publicUrl = given == null ? null : given.toString().replaceFirst("/+$", "");
+        Services services = new Services(options, requireNonNullElse(publicUrl, bound));
+        Engine engine = Engine.open(store, platform, services.machineKinds());
+        HttpHandler handler = new AdminRoutes(engine, options.testControls(), services.connect(engine, publicUrl));
+        engine.start().join();
+        closers.push(() -> finishRequests(engine));
+        closers.push(services::close);
+        services.start();
+
+        http.startAccepting(handler);
+        closers.push(http::stopAccepting);
+        return URI.create(bound);
+    }
+
+    private static HttpServer listen(ServerOptions options, int loops, long bodyBudgetBytes) {
+        try {
+            InetAddress host = InetAddress.getByName(options.host());
+            if (!host.isLoopbackAddress() && !options.allowAnonymous()) {
+                throw new StartException("--host " + options.host() + " would let anyone who can reach it read and "
+                        + "delete messages; add --allow-anonymous if that is what you want");
+            }
+            return new HttpServer(new InetSocketAddress(host, options.port()), loops, bodyBudgetBytes);
+        } catch (UnknownHostException e) {
+            throw new StartException("--host " + options.host() + " is not an address or a known name", e);
+        } catch (IOException e) {
+            String reason = String.valueOf(e.getMessage()).replaceFirst("^bind\\(.*: ", "");
+            throw new StartException(
+                    "Cannot listen on " + options.host() + " port " + options.port() + ": " + reason, e);
+        }
+    }
+
+    private Store openStore(ServerOptions options) {
+        if (options.store() == ServerOptions.StoreKind.MEMORY) {
+            return new MemoryStore();
+        }
+        DataFolder folder = DataFolder.lock(options.dataFolder());
+        closers.push(folder::close);
+        Store store = folder.openStore();
+        closers.push(store::close);
+        return store;
+    }
+
+    private Executor threads(String name, int count) {
+        ExecutorService pool = Executors.newFixedThreadPool(count, new DefaultThreadFactory(name));
+        closers.push(() -> {
+            pool.shutdown();
+            try {
+                check(pool.awaitTermination(1, TimeUnit.MINUTES), "the store answers within a minute");
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+                throw new IllegalStateException("Interrupted while stopping", e);
+            }
+        });
+        return pool;
+    }
+
+    private static void finishRequests(Engine engine) {
+        try {
+            engine.stop().orTimeout(STOP_SECONDS, TimeUnit.SECONDS).join();
+        } catch (CompletionException e) {
+            LOG.log(Level.WARNING, "Stopping with requests unanswered: " + e.getCause());
+        }
+    }
+
+    /** Answers the requests in progress, ends long polls, and frees the port and the data folder. */
+    @Override
+    public synchronized void close() {
+        while (!closers.isEmpty()) {
+            closers.pop().run();
+        }
+    }
+}

@@ -1,0 +1,133 @@
+package io.khlong.internal.server;
+
+import io.khlong.internal.firehose.FirehoseOptions;
+import io.khlong.internal.outbound.OutboundOptions;
+import io.khlong.internal.sns.SnsOptions;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.InstantSource;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How to run one server.
+ *
+ * @param port zero picks a free one
+ * @param publicUrl replaces each request's Host in the URLs that are handed out
+ */
+public record ServerOptions(
+        String host,
+        int port,
+        StoreKind store,
+        Path dataFolder,
+        @Nullable URI publicUrl,
+        boolean allowAnonymous,
+        boolean enforceQuotas,
+        boolean testControls,
+        InstantSource wallClock,
+        OutboundOptions outbound,
+        SnsOptions sns,
+        FirehoseOptions firehose) {
+
+    public enum StoreKind {
+        ROCKSDB,
+        MEMORY
+    }
+
+    public static Builder builder() {
+        return new Builder();
+    }
+
+    /** Starts from the defaults. */
+    public static final class Builder {
+        private String host = "127.0.0.1";
+        private int port = 4566;
+        private StoreKind store = StoreKind.ROCKSDB;
+        private Path dataFolder = Path.of("khlong-data");
+        private @Nullable URI publicUrl;
+        private boolean allowAnonymous;
+        private boolean enforceQuotas;
+        private boolean testControls;
+        private InstantSource wallClock = InstantSource.system();
+        private OutboundOptions outbound = OutboundOptions.DEFAULTS;
+        private SnsOptions sns = SnsOptions.DEFAULTS;
+        private FirehoseOptions firehose = FirehoseOptions.DEFAULTS;
+
+        private Builder() {}
+
+        public Builder host(String value) {
+            host = value;
+            return this;
+        }
+
+        public Builder port(int value) {
+            port = value;
+            return this;
+        }
+
+        public Builder store(StoreKind value) {
+            store = value;
+            return this;
+        }
+
+        public Builder dataFolder(Path value) {
+            dataFolder = value;
+            return this;
+        }
+
+        public Builder publicUrl(URI value) {
+            publicUrl = value;
+            return this;
+        }
+
+        public Builder allowAnonymous(boolean value) {
+            allowAnonymous = value;
+            return this;
+        }
+
+        public Builder enforceQuotas(boolean value) {
+            enforceQuotas = value;
+            return this;
+        }
+
+        public Builder testControls(boolean value) {
+            testControls = value;
+            return this;
+        }
+
+        public Builder wallClock(InstantSource value) {
+            wallClock = value;
+            return this;
+        }
+
+        public Builder outbound(OutboundOptions value) {
+            outbound = value;
+            return this;
+        }
+
+        public Builder sns(SnsOptions value) {
+            sns = value;
+            return this;
+        }
+
+        public Builder firehose(FirehoseOptions value) {
+            firehose = value;
+            return this;
+        }
+
+        public ServerOptions build() {
+            return new ServerOptions(
+                    host,
+                    port,
+                    store,
+                    dataFolder,
+                    publicUrl,
+                    allowAnonymous,
+                    enforceQuotas,
+                    testControls,
+                    wallClock,
+                    outbound,
+                    sns,
+                    firehose);
+        }
+    }
+}

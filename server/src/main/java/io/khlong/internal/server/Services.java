@@ -1,0 +1,75 @@
+package io.khlong.internal.server;
+
+import io.khlong.internal.engine.machine.MachineKind;
+import io.khlong.internal.engine.runtime.Engine;
+import io.khlong.internal.firehose.FirehoseModule;
+import io.khlong.internal.kinesis.KinesisModule;
+import io.khlong.internal.kit.ServiceContext;
+import io.khlong.internal.kit.ServiceModule;
+import io.khlong.internal.outbound.Outbound;
+import io.khlong.internal.sns.SnsModule;
+import io.khlong.internal.sqs.SqsModule;
+import io.khlong.internal.sts.StsService;
+import io.khlong.internal.wire.aws.AwsRouter;
+import io.khlong.internal.wire.aws.AwsService;
+import io.khlong.internal.wire.http.Exchange;
+import io.khlong.internal.wire.http.HttpHandler;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Puts the services together, and passes each request to the one that it is for. */
+final class Services implements AutoCloseable {
+    private final Outbound outbound;
+    private final List<ServiceModule> modules;
+
+    Services(ServerOptions options, String baseUrl) {
+        ServiceContext context = new ServiceContext(options.enforceQuotas(), options.dataFolder(), baseUrl);
+        outbound = new Outbound(options.outbound());
+        // SQS is first, so it answers for a request that names no service.
+        modules = List.of(
+                new SqsModule(context),
+                new SnsModule(context, options.sns(), outbound),
+                new KinesisModule(context),
+                new FirehoseModule(context, options.firehose(), outbound));
+    }
+
+    List<MachineKind> machineKinds() {
+        return modules.stream()
+                .flatMap(module -> module.machineKinds().stream())
+                .toList();
+    }
+
+    HttpHandler connect(Engine engine, @Nullable String publicUrl) {
+        List<AwsService> apis = new ArrayList<>();
+        modules.forEach(module -> apis.addAll(module.connect(engine)));
+        apis.add(new StsService());
+        AwsRouter router = new AwsRouter(apis, publicUrl);
+        return new HttpHandler() {
+            @Override
+            public void handle(Exchange exchange) {
+                for (ServiceModule module : modules) {
+                    if (module.handle(exchange)) {
+                        return;
+                    }
+                }
+                router.handle(exchange);
+            }
+
+            @Override
+            public void refuse(Exchange exchange, int status, String code, String message) {
+                router.refuse(exchange, status, code, message);
+            }
+        };
+    }
+
+    void start() {
+        modules.forEach(ServiceModule::start);
+    }
+
+    @Override
+    public void close() {
+        modules.forEach(ServiceModule::close);
+        outbound.close();
+    }
+}

@@ -1,0 +1,131 @@
+package io.khlong.internal.server.cli;
+
+import io.khlong.internal.server.KhlongServer;
+import io.khlong.internal.server.ServerOptions;
+import io.khlong.internal.wire.text.Alphabet;
+import java.net.URI;
+import java.nio.file.Path;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.TypeConversionException;
+
+/** {@code khlong serve} and its flags. */
+@Command(
+        name = "serve",
+        description = "Runs the server until it is stopped.",
+        footer = "%nEach flag is also a variable: --public-url is KHLONG_PUBLIC_URL.",
+        mixinStandardHelpOptions = true,
+        versionProvider = Main.Version.class)
+final class ServeCommand implements Runnable {
+    private final ServerOptions.Builder options = ServerOptions.builder();
+    private final Environment environment;
+
+    @Mixin
+    private final OutboundFlags outbound = new OutboundFlags();
+
+    @Mixin
+    private final SnsFlags sns = new SnsFlags();
+
+    @Mixin
+    private final FirehoseFlags firehose = new FirehoseFlags();
+
+    ServeCommand(Environment environment) {
+        this.environment = environment;
+    }
+
+    @Option(names = "--host", paramLabel = "ADDRESS", description = "Where to listen (default: 127.0.0.1).")
+    void host(String value) {
+        options.host(value);
+    }
+
+    @Option(
+            names = "--port",
+            paramLabel = "PORT",
+            converter = PortConverter.class,
+            description = "The port; 0 picks a free one (default: 4566).")
+    void port(int value) {
+        options.port(value);
+    }
+
+    @Option(names = "--data", paramLabel = "DIR", description = "The data folder (default: ./khlong-data).")
+    void dataFolder(Path value) {
+        options.dataFolder(value);
+    }
+
+    @Option(
+            names = "--store",
+            paramLabel = "STORE",
+            converter = StoreConverter.class,
+            description = "rocksdb (default), or memory, which keeps nothing.")
+    void store(ServerOptions.StoreKind value) {
+        options.store(value);
+    }
+
+    @Option(
+            names = "--public-url",
+            paramLabel = "URL",
+            converter = HttpUrlConverter.class,
+            description = "The start of the URLs that are handed out (default: each request's Host).")
+    void publicUrl(URI value) {
+        options.publicUrl(value);
+    }
+
+    @Option(names = "--allow-anonymous", description = "Allow a --host beyond loopback, open to all who can reach it.")
+    void allowAnonymous(boolean value) {
+        options.allowAnonymous(value);
+    }
+
+    @Option(names = "--enforce-quotas", description = "Apply AWS's rates, resource counts and cool-downs.")
+    void enforceQuotas(boolean value) {
+        options.enforceQuotas(value);
+    }
+
+    @Option(names = "--test-controls", description = "Let clients move the clock.")
+    void testControls(boolean value) {
+        options.testControls(value);
+    }
+
+    /** Returns once the server is ready. Its threads keep the process alive. */
+    @Override
+    public void run() {
+        environment.refuseUnsupported();
+        ServerOptions chosen = options.outbound(outbound.toOptions())
+                .sns(sns.toOptions())
+                .firehose(firehose.toOptions())
+                .build();
+        KhlongServer server = KhlongServer.start(chosen);
+        Runtime.getRuntime().addShutdownHook(new Thread(server::close, "khlong-stop"));
+        System.out.println(
+                chosen.store() == ServerOptions.StoreKind.MEMORY
+                        ? "Storing in memory: nothing is durable, and everything is lost when the server stops."
+                        : "Storing in " + chosen.dataFolder().toAbsolutePath().normalize());
+        System.out.println("Listening on " + server.endpoint());
+        System.out.println("Ready.");
+    }
+
+    static final class PortConverter implements ITypeConverter<Integer> {
+        @Override
+        public Integer convert(String text) {
+            if (!Alphabet.DIGITS.spells(text, 5) || Integer.parseInt(text) > 65_535) {
+                throw new TypeConversionException("'" + text + "' is not a port from 0 to 65535");
+            }
+            return Integer.valueOf(text);
+        }
+    }
+
+    static final class StoreConverter implements ITypeConverter<ServerOptions.StoreKind> {
+        @Override
+        public ServerOptions.StoreKind convert(String text) {
+            return switch (text) {
+                case "rocksdb" -> ServerOptions.StoreKind.ROCKSDB;
+                case "memory" -> ServerOptions.StoreKind.MEMORY;
+                // Only the scheme is repeated, because a database's URL can hold a password.
+                default ->
+                    throw new TypeConversionException("'" + text.replaceFirst("(?s)://.*", "")
+                            + "' is not a store of this version; use rocksdb or memory");
+            };
+        }
+    }
+}

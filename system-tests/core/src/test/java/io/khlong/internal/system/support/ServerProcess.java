@@ -1,0 +1,103 @@
+package io.khlong.internal.system.support;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+
+/** The packaged server as a process of its own, for what only a real start or a real kill can show. */
+public final class ServerProcess implements AutoCloseable {
+    private static final String LISTENING = "Listening on ";
+
+    /** How a process that was not meant to start ended. */
+    public record Exit(int status, String output, List<String> errorLines) {}
+
+    private final Process process;
+    private final List<String> startLog = new ArrayList<>();
+
+    private ServerProcess(Process process) {
+        this.process = process;
+    }
+
+    /** Runs {@code khlong serve} on a free port, with test controls, and returns when it is ready. */
+    public static ServerProcess serve(Path dataFolder, String... moreFlags) throws IOException {
+        List<String> arguments =
+                new ArrayList<>(List.of("serve", "--port", "0", "--test-controls", "--data", dataFolder.toString()));
+        arguments.addAll(List.of(moreFlags));
+        return start(Map.of(), arguments);
+    }
+
+    public static ServerProcess start(Map<String, String> environment, List<String> arguments) throws IOException {
+        ServerProcess server = new ServerProcess(builder(environment, arguments)
+                .redirectError(ProcessBuilder.Redirect.INHERIT)
+                .start());
+        BufferedReader output = server.process.inputReader(UTF_8);
+        for (String line = output.readLine(); !"Ready.".equals(line); line = output.readLine()) {
+            assertThat(line).as("the server's output after " + server.startLog).isNotNull();
+            server.startLog.add(line);
+        }
+        return server;
+    }
+
+    public static Exit runToExit(Map<String, String> environment, String... arguments)
+            throws IOException, InterruptedException {
+        try (ServerProcess run =
+                new ServerProcess(builder(environment, List.of(arguments)).start())) {
+            assertThat(run.process.waitFor(60, TimeUnit.SECONDS)).as("it exits").isTrue();
+            return new Exit(
+                    run.process.exitValue(),
+                    new String(run.process.getInputStream().readAllBytes(), UTF_8),
+                    run.process.errorReader(UTF_8).lines().toList());
+        }
+    }
+
+    private static ProcessBuilder builder(Map<String, String> environment, List<String> arguments) {
+        List<String> command = new ArrayList<>(List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:TieredStopAtLevel=1",
+                "-Xmx256m",
+                "-jar",
+                System.getProperty("khlong.jar")));
+        command.addAll(arguments);
+        ProcessBuilder builder = new ProcessBuilder(command);
+        builder.environment().keySet().removeIf(name -> name.matches("KHLONG_.*|.*JAVA.*_OPTIONS"));
+        builder.environment().putAll(environment);
+        return builder;
+    }
+
+    /** What it printed before {@code Ready.} */
+    public List<String> startLog() {
+        return startLog;
+    }
+
+    public URI endpoint() {
+        String line = startLog.stream()
+                .filter(each -> each.startsWith(LISTENING))
+                .findFirst()
+                .orElseThrow();
+        return URI.create(line.substring(LISTENING.length()));
+    }
+
+    /** {@code kill -9}. */
+    public void kill() {
+        process.destroyForcibly().onExit().join();
+    }
+
+    /** SIGTERM. */
+    public void terminate() {
+        process.destroy();
+        process.onExit().join();
+    }
+
+    @Override
+    public void close() {
+        kill();
+    }
+}

@@ -1,0 +1,106 @@
+package io.khlong.internal.system.support;
+
+import io.khlong.internal.server.KhlongServer;
+import io.khlong.internal.server.ServerOptions;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.extension.AfterAllCallback;
+import org.junit.jupiter.api.extension.BeforeAllCallback;
+import org.junit.jupiter.api.extension.ExtensionContext;
+import software.amazon.awssdk.awscore.client.builder.AwsClientBuilder;
+
+/**
+ * A server in the test's JVM, on RocksDB and a free port, shared by the tests of one class. Its clock stands still
+ * until a test advances it. Use it as a static {@code @RegisterExtension} field.
+ */
+public final class TestServer implements BeforeAllCallback, AfterAllCallback {
+    private static final AtomicInteger NAMES = new AtomicInteger();
+
+    private final InstantSource wallClock = InstantSource.fixed(Instant.now());
+    private final UnaryOperator<ServerOptions.Builder> customize;
+    private final List<AutoCloseable> clients = new ArrayList<>();
+    private Path dataFolder;
+    private KhlongServer server;
+
+    public TestServer() {
+        this(options -> options);
+    }
+
+    public TestServer(UnaryOperator<ServerOptions.Builder> customize) {
+        this.customize = customize;
+    }
+
+    /** A name that no other test uses. */
+    public static String uniqueName() {
+        return "test-" + NAMES.incrementAndGet();
+    }
+
+    @Override
+    public void beforeAll(ExtensionContext context) throws IOException {
+        dataFolder = Files.createTempDirectory("khlong-test");
+        start();
+    }
+
+    private void start() {
+        ServerOptions.Builder options = ServerOptions.builder()
+                .port(0)
+                .dataFolder(dataFolder)
+                .testControls(true)
+                .wallClock(wallClock);
+        server = KhlongServer.start(customize.apply(options).build());
+    }
+
+    public URI endpoint() {
+        return server.endpoint();
+    }
+
+    public Path dataFolder() {
+        return dataFolder;
+    }
+
+    /** A client for the default account and region, which is closed with the server. */
+    public <B extends AwsClientBuilder<B, C>, C extends AutoCloseable> C client(B builder) {
+        return client(builder, "test", Clients.REGION);
+    }
+
+    public <B extends AwsClientBuilder<B, C>, C extends AutoCloseable> C client(
+            B builder, String keyId, String region) {
+        C client = Clients.connect(builder, endpoint(), keyId, region);
+        clients.add(client);
+        return client;
+    }
+
+    public void advance(Duration jump) {
+        RawHttp.advanceClock(endpoint(), jump);
+    }
+
+    /** Stops cleanly, and starts again on the same data and a new port, so make new clients afterwards. */
+    public void restart() {
+        server.close();
+        start();
+    }
+
+    @Override
+    public void afterAll(ExtensionContext context) throws Exception {
+        for (AutoCloseable client : clients) {
+            client.close();
+        }
+        server.close();
+        try (Stream<Path> files = Files.walk(dataFolder)) {
+            for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+                Files.delete(file);
+            }
+        }
+    }
+}
