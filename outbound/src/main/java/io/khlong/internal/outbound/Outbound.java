@@ -1,9 +1,51 @@
 package io.khlong.internal.outbound;
 
-/** The server's way to the outside. */
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** The server's way to the outside. Nothing is loaded or started before the first call. Any thread may use it. */
 public final class Outbound implements AutoCloseable {
-    public Outbound(OutboundOptions options) {}
+    private final OutboundOptions options;
+    private @Nullable PooledHttpClient client;
+    private boolean closed;
+
+    public Outbound(OutboundOptions options) {
+        this.options = options;
+    }
+
+    /**
+     * Makes a call without blocking. Any reply completes the future, whatever its status, and redirects are not
+     * followed; with no reply it fails with a {@link CallFailedException}. It completes on one of the client's own
+     * threads, which must not be kept waiting.
+     */
+    public synchronized CompletableFuture<HttpReply> send(HttpCall call) {
+        if (closed) {
+            return CompletableFuture.failedFuture(new CallFailedException("The server is stopping", true));
+        }
+        if (client == null) {
+            client = new PooledHttpClient();
+        }
+        return client.send(call);
+    }
+
+    /** Adds a Signature Version 4 made with the configured credentials. It hashes the body, so keep it off the loops. */
+    public HttpCall sign(HttpCall call, String service, String region) {
+        return RequestSigner.sign(call, options.credentials(), service, region);
+    }
+
+    public Lambda lambda() {
+        return new Lambda(options, this);
+    }
 
     @Override
-    public void close() {}
+    public void close() {
+        PooledHttpClient open;
+        synchronized (this) {
+            closed = true;
+            open = client;
+        }
+        if (open != null) {
+            open.close();
+        }
+    }
 }

@@ -1,6 +1,24 @@
 package io.khlong.internal.outbound;
 
-/** Where the outside services are. */
-public record OutboundOptions() {
-    public static final OutboundOptions DEFAULTS = new OutboundOptions();
+import java.net.URI;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where the outside services are.
+ *
+ * @param lambdaEndpoint a server that speaks Lambda's Invoke API
+ * @param lambdaFunctions by function name, a server or a whole invocation URL that overrides the endpoint
+ * @param credentials what requests to outside AWS-style services are signed with
+ */
+public record OutboundOptions(@Nullable URI lambdaEndpoint, Map<String, URI> lambdaFunctions, Credentials credentials) {
+    public static final OutboundOptions DEFAULTS = new OutboundOptions(null, Map.of(), Credentials.DUMMY);
+
+    public OutboundOptions {
+        lambdaFunctions = Map.copyOf(lambdaFunctions);
+    }
+
+    public OutboundOptions withLambdaEndpoint(URI endpoint) {
+        return new OutboundOptions(endpoint, lambdaFunctions, credentials);
+    }
 }

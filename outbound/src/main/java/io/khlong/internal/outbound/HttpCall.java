@@ -1,0 +1,41 @@
+package io.khlong.internal.outbound;
+
+import java.net.URI;
+import java.time.Duration;
+import java.util.Map;
+import java.util.TreeMap;
+
+/**
+ * A request to the outside.
+ *
+ * @param url sent as it is, so its path and query must already be percent-encoded; credentials in it are not sent
+ * @param timeout for the whole call, from name resolution to the reply's last byte
+ * @param maxReplyBytes how much of the reply's body is read
+ */
+public record HttpCall(
+        String method, URI url, Map<String, String> headers, byte[] body, Duration timeout, int maxReplyBytes) {
+
+    /** A call with no headers that waits 15 seconds and reads up to 64 KiB. */
+    public static HttpCall of(String method, URI url, byte[] body) {
+        return new HttpCall(method, url, Map.of(), body, Duration.ofSeconds(15), 64 * 1024);
+    }
+
+    public HttpCall withHeader(String name, String value) {
+        return withHeaders(Map.of(name, value));
+    }
+
+    public HttpCall withHeaders(Map<String, String> added) {
+        Map<String, String> all = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        all.putAll(headers);
+        all.putAll(added);
+        return new HttpCall(method, url, all, body, timeout, maxReplyBytes);
+    }
+
+    public HttpCall withTimeout(Duration limit) {
+        return new HttpCall(method, url, headers, body, limit, maxReplyBytes);
+    }
+
+    public HttpCall withMaxReplyBytes(int limit) {
+        return new HttpCall(method, url, headers, body, timeout, limit);
+    }
+}

@@ -1,0 +1,32 @@
+package io.khlong.internal.outbound;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the outside answered.
+ *
+ * @param headers by lower-case name; repeated ones are joined with commas
+ * @param truncated whether the body went on past the call's bound
+ */
+public record HttpReply(int status, Map<String, String> headers, byte[] body, boolean truncated) {
+    public @Nullable String header(String name) {
+        return headers.get(name.toLowerCase(Locale.ROOT));
+    }
+
+    public boolean isSuccess() {
+        return status >= 200 && status < 300;
+    }
+
+    /** Whether the status says that the same call may work later. */
+    public boolean isWorthRetrying() {
+        return status >= 500 || status == 429;
+    }
+
+    public String text() {
+        return new String(body, UTF_8);
+    }
+}

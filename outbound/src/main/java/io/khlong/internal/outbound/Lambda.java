@@ -1,0 +1,93 @@
+package io.khlong.internal.outbound;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.net.URI;
+import java.net.URLEncoder;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Calls functions through Lambda's Invoke API, wherever they were configured to be. */
+public final class Lambda {
+    private static final Pattern FUNCTION_ARN = Pattern.compile(
+            "arn:[a-z-]+:lambda:(?<region>[a-z0-9-]+):\\d{12}:function:(?<name>[\\w.-]+)(?::(?<qualifier>[\\w$.-]+))?");
+    private static final String FUNCTIONS = "/2015-03-31/functions/";
+    private static final String INVOCATIONS = "/invocations";
+
+    /** Lambda's own limit on a reply is 6 MiB. */
+    private static final int MAX_REPLY_BYTES = 6 * 1024 * 1024 + 1024;
+
+    private final OutboundOptions options;
+    private final Outbound outbound;
+
+    Lambda(OutboundOptions options, Outbound outbound) {
+        this.options = options;
+        this.outbound = outbound;
+    }
+
+    public static boolean isFunctionArn(String text) {
+        return FUNCTION_ARN.matcher(text).matches();
+    }
+
+    /** Whether the settings say where this function is. */
+    public boolean canReach(String functionArn) {
+        Matcher arn = FUNCTION_ARN.matcher(functionArn);
+        return arn.matches() && url(arn) != null;
+    }
+
+    /** Hands over an event, of type {@code Event}. Lambda answers 202; an emulator may run it first and answer 200. */
+    public CompletableFuture<HttpReply> sendEvent(String functionArn, byte[] payload, Duration timeout) {
+        return invoke(functionArn, "Event", payload, timeout, 4096);
+    }
+
+    /** Runs the function, as {@code RequestResponse}. A 200 may still carry a {@link #functionError}. */
+    public CompletableFuture<HttpReply> call(String functionArn, byte[] payload, Duration timeout) {
+        return invoke(functionArn, "RequestResponse", payload, timeout, MAX_REPLY_BYTES);
+    }
+
+    /** The kind of error that the function raised, if it did; the reply's body then describes it. */
+    public static @Nullable String functionError(HttpReply reply) {
+        return reply.header("X-Amz-Function-Error");
+    }
+
+    private CompletableFuture<HttpReply> invoke(
+            String functionArn, String type, byte[] payload, Duration timeout, int maxReplyBytes) {
+        Matcher arn = FUNCTION_ARN.matcher(functionArn);
+        if (!arn.matches()) {
+            return CompletableFuture.failedFuture(
+                    new CallFailedException(functionArn + " is not the ARN of a Lambda function", false));
+        }
+        URI url = url(arn);
+        if (url == null) {
+            // Worth retrying: the server may yet be restarted with the setting.
+            return CompletableFuture.failedFuture(new CallFailedException(
+                    "Neither --lambda-endpoint nor --lambda-function says where " + arn.group("name") + " is", true));
+        }
+        HttpCall call = new HttpCall(
+                "POST",
+                url,
+                Map.of("X-Amz-Invocation-Type", type, "Content-Type", "application/json"),
+                payload,
+                timeout,
+                maxReplyBytes);
+        return CompletableFuture.supplyAsync(() -> outbound.sign(call, "lambda", arn.group("region")))
+                .thenCompose(outbound::send);
+    }
+
+    private @Nullable URI url(Matcher arn) {
+        URI base = options.lambdaFunctions().getOrDefault(arn.group("name"), options.lambdaEndpoint());
+        if (base == null || base.getRawPath().endsWith(INVOCATIONS)) {
+            return base;
+        }
+        String qualifier = arn.group("qualifier");
+        return URI.create(base.toString().replaceFirst("/+$", "")
+                + FUNCTIONS
+                + arn.group("name")
+                + INVOCATIONS
+                + (qualifier == null ? "" : "?Qualifier=" + URLEncoder.encode(qualifier, UTF_8)));
+    }
+}

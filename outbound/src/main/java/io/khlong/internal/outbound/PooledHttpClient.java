@@ -1,0 +1,169 @@
+package io.khlong.internal.outbound;
+
+import java.net.InetAddress;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.net.UnknownHostException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.apache.hc.client5.http.SystemDefaultDnsResolver;
+import org.apache.hc.client5.http.config.RequestConfig;
+import org.apache.hc.client5.http.config.TlsConfig;
+import org.apache.hc.client5.http.impl.async.CloseableHttpAsyncClient;
+import org.apache.hc.client5.http.impl.async.HttpAsyncClients;
+import org.apache.hc.client5.http.impl.nio.PoolingAsyncClientConnectionManagerBuilder;
+import org.apache.hc.client5.http.protocol.HttpClientContext;
+import org.apache.hc.core5.concurrent.DefaultThreadFactory;
+import org.apache.hc.core5.http.HttpHost;
+import org.apache.hc.core5.http.message.BasicHttpRequest;
+import org.apache.hc.core5.http.nio.entity.BasicAsyncEntityProducer;
+import org.apache.hc.core5.http.nio.support.BasicRequestProducer;
+import org.apache.hc.core5.http2.HttpVersionPolicy;
+import org.apache.hc.core5.io.CloseMode;
+import org.apache.hc.core5.pool.PoolConcurrencyPolicy;
+import org.apache.hc.core5.reactor.IOReactorConfig;
+import org.apache.hc.core5.util.TimeValue;
+import org.apache.hc.core5.util.Timeout;
+
+/** HTTP/1.1 over kept-alive connections. Callers bound how many calls they have open. */
+final class PooledHttpClient implements AutoCloseable {
+    private static final int STARTER_THREADS = 32;
+    private static final int CONNECTIONS_PER_HOST = 4096;
+
+    /** Starting a call resolves its host's name, which blocks. */
+    private final ThreadPoolExecutor starters = new ThreadPoolExecutor(
+            STARTER_THREADS,
+            STARTER_THREADS,
+            10,
+            TimeUnit.SECONDS,
+            new LinkedBlockingQueue<>(),
+            new DefaultThreadFactory("khlong-outbound-start", true));
+
+    /** Built on a starter thread, since that takes a few hundred milliseconds. */
+    private final CompletableFuture<CloseableHttpAsyncClient> client;
+
+    PooledHttpClient() {
+        starters.allowCoreThreadTimeOut(true);
+        client = CompletableFuture.supplyAsync(PooledHttpClient::start, starters);
+    }
+
+    CompletableFuture<HttpReply> send(HttpCall call) {
+        CompletableFuture<HttpReply> reply = new CompletableFuture<>();
+        starters.execute(() -> {
+            try {
+                begin(call, reply);
+            } catch (RuntimeException e) {
+                reply.completeExceptionally(e);
+            }
+        });
+        return reply.orTimeout(call.timeout().toMillis(), TimeUnit.MILLISECONDS).exceptionally(failure -> {
+            throw failure instanceof TimeoutException
+                    ? new CallFailedException(
+                            "No reply within " + call.timeout().toMillis() + " ms", true)
+                    : CallFailedException.from(failure);
+        });
+    }
+
+    private void begin(HttpCall call, CompletableFuture<HttpReply> reply) {
+        if (reply.isDone()) {
+            return;
+        }
+        HttpClientContext context = HttpClientContext.create();
+        context.setRequestConfig(RequestConfig.custom()
+                .setResponseTimeout(Timeout.of(call.timeout().plusSeconds(1)))
+                .setProtocolUpgradeEnabled(false)
+                .build());
+        boolean bodiless = call.body().length == 0 && List.of("GET", "HEAD").contains(call.method());
+        Future<Void> exchange = client.join()
+                .execute(
+                        new BasicRequestProducer(
+                                request(call), bodiless ? null : new BasicAsyncEntityProducer(call.body(), null)),
+                        new ReplyReader(call.maxReplyBytes(), reply),
+                        context,
+                        ReplyReader.failing(reply));
+        var unused = reply.exceptionally(failure -> {
+            exchange.cancel(true);
+            return null;
+        });
+    }
+
+    private static BasicHttpRequest request(HttpCall call) {
+        URI url = call.url();
+        String authority = url.getRawAuthority();
+        if (authority == null
+                || !List.of("http", "https")
+                        .contains(String.valueOf(url.getScheme()).toLowerCase(Locale.ROOT))) {
+            throw new CallFailedException("The URL is not an http or https one", false);
+        }
+        HttpHost host;
+        try {
+            // Not URI.getHost, which has no answer for a name with an underscore, as containers often have.
+            host = HttpHost.create(url.getScheme() + "://" + authority.substring(authority.lastIndexOf('@') + 1));
+        } catch (URISyntaxException | IllegalArgumentException e) {
+            throw new CallFailedException("The URL has no valid host and port", false);
+        }
+        URI ascii = URI.create(url.toASCIIString());
+        String path = ascii.getRawPath().isEmpty() ? "/" : ascii.getRawPath();
+        BasicHttpRequest request = new BasicHttpRequest(
+                call.method(), host, ascii.getRawQuery() == null ? path : path + "?" + ascii.getRawQuery());
+        call.headers().forEach((name, value) -> {
+            if ((name + value).chars().anyMatch(c -> c == '\r' || c == '\n' || c == 0)) {
+                throw new CallFailedException("A header holds a line break", false);
+            }
+            request.setHeader(name, value);
+        });
+        return request;
+    }
+
+    private static CloseableHttpAsyncClient start() {
+        CloseableHttpAsyncClient client = HttpAsyncClients.custom()
+                .setConnectionManager(PoolingAsyncClientConnectionManagerBuilder.create()
+                        .setDnsResolver(new GuardedResolver())
+                        .setPoolConcurrencyPolicy(PoolConcurrencyPolicy.LAX)
+                        .setMaxConnPerRoute(CONNECTIONS_PER_HOST)
+                        .setDefaultTlsConfig(TlsConfig.custom()
+                                .setVersionPolicy(HttpVersionPolicy.FORCE_HTTP_1)
+                                .build())
+                        .build())
+                .setIOReactorConfig(IOReactorConfig.custom().setIoThreadCount(1).build())
+                .setThreadFactory(new DefaultThreadFactory("khlong-outbound", true))
+                .setUserAgent("Khlong")
+                .evictIdleConnections(TimeValue.ofSeconds(30))
+                .disableRedirectHandling()
+                .disableAutomaticRetries()
+                .disableCookieManagement()
+                .disableAuthCaching()
+                .disableContentCompression()
+                .build();
+        client.start();
+        return client;
+    }
+
+    @Override
+    public void close() {
+        starters.shutdown();
+        client.join().close(CloseMode.IMMEDIATE);
+    }
+
+    /** Checks the very addresses that are then dialled, so a name cannot change its answer in between. */
+    private static final class GuardedResolver extends SystemDefaultDnsResolver {
+        @Override
+        public InetAddress[] resolve(String host) throws UnknownHostException {
+            InetAddress[] addresses = super.resolve(host);
+            if (!Arrays.stream(addresses).allMatch(AddressGuard::allows)) {
+                UnknownHostException refusal = new UnknownHostException(host);
+                refusal.initCause(new CallFailedException(
+                        host + " is a link-local, multicast or cloud metadata address, which is never called", false));
+                throw refusal;
+            }
+            return addresses;
+        }
+    }
+}

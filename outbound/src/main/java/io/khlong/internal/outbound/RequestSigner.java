@@ -1,0 +1,42 @@
+package io.khlong.internal.outbound;
+
+import java.io.ByteArrayInputStream;
+import java.util.HashMap;
+import java.util.Map;
+import software.amazon.awssdk.http.SdkHttpMethod;
+import software.amazon.awssdk.http.SdkHttpRequest;
+import software.amazon.awssdk.http.auth.aws.signer.AwsV4HttpSigner;
+import software.amazon.awssdk.identity.spi.AwsCredentialsIdentity;
+
+/** Signature Version 4, by the AWS SDK's signer. */
+public final class RequestSigner {
+    private RequestSigner() {}
+
+    public static HttpCall sign(HttpCall call, Credentials credentials, String service, String region) {
+        String authority = call.url().getRawAuthority();
+        String host = authority.substring(authority.lastIndexOf('@') + 1);
+        // The signer reads the host from the URL, and drops a scheme's default port; the header that is sent must
+        // agree.
+        SdkHttpRequest.Builder request =
+                SdkHttpRequest.builder().uri(call.url()).method(SdkHttpMethod.fromValue(call.method()));
+        if (call.url().getHost() == null) {
+            request.host(host);
+        }
+        call.headers().forEach(request::putHeader);
+        // S3 alone signs the path exactly as it is sent.
+        boolean rewritesPath = !service.equals("s3");
+        SdkHttpRequest signed = AwsV4HttpSigner.create()
+                .sign(signing -> signing.identity(
+                                AwsCredentialsIdentity.create(credentials.accessKeyId(), credentials.secretAccessKey()))
+                        .request(request.build())
+                        .payload(() -> new ByteArrayInputStream(call.body()))
+                        .putProperty(AwsV4HttpSigner.SERVICE_SIGNING_NAME, service)
+                        .putProperty(AwsV4HttpSigner.REGION_NAME, region)
+                        .putProperty(AwsV4HttpSigner.DOUBLE_URL_ENCODE, rewritesPath)
+                        .putProperty(AwsV4HttpSigner.NORMALIZE_PATH, rewritesPath))
+                .request();
+        Map<String, String> headers = new HashMap<>();
+        signed.forEachHeader((name, values) -> headers.put(name, String.join(",", values)));
+        return call.withHeaders(headers);
+    }
+}

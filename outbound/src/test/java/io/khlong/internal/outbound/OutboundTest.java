@@ -1,0 +1,108 @@
+package io.khlong.internal.outbound;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.sun.net.httpserver.HttpServer;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.time.Duration;
+import java.util.Map;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class OutboundTest {
+    private static final byte[] HELLO = "hello".getBytes(UTF_8);
+    private HttpServer server;
+    private URI base;
+    private Outbound outbound;
+
+    @BeforeEach
+    void start() throws IOException {
+        server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+        server.createContext("/", exchange -> {
+            exchange.getRequestHeaders()
+                    .forEach((name, values) -> exchange.getResponseHeaders().put("Saw-" + name, values));
+            exchange.getResponseHeaders().add("Saw", exchange.getRequestMethod() + " " + exchange.getRequestURI());
+            exchange.getResponseHeaders().add("Location", "/elsewhere");
+            byte[] body = exchange.getRequestBody().readAllBytes();
+            exchange.sendResponseHeaders(exchange.getRequestURI().getPath().equals("/moved") ? 307 : 200, 0);
+            exchange.getResponseBody().write(body);
+            exchange.close();
+        });
+        server.createContext("/silent", exchange -> {});
+        server.start();
+        base = URI.create("http://127.0.0.1:" + server.getAddress().getPort());
+        outbound = new Outbound(new OutboundOptions(
+                base, Map.of("own", base.resolve("/2015-03-31/functions/function/invocations")), Credentials.DUMMY));
+    }
+
+    @AfterEach
+    void stop() {
+        outbound.close();
+        server.stop(0);
+    }
+
+    @Test
+    void sendsTheRequestAsGiven() {
+        HttpReply reply = outbound.send(HttpCall.of("PUT", base.resolve("/a%20b/c%2F?x=%2B"), HELLO)
+                        .withHeader("Content-Type", "text/csv"))
+                .join();
+        assertThat(reply.header("saw")).isEqualTo("PUT /a%20b/c%2F?x=%2B");
+        assertThat(reply.header("Saw-Content-Type")).isEqualTo("text/csv");
+        assertThat(reply.text()).isEqualTo("hello");
+    }
+
+    @Test
+    void followsNoRedirect() {
+        assertThat(outbound.send(HttpCall.of("POST", base.resolve("/moved"), HELLO))
+                        .join()
+                        .status())
+                .isEqualTo(307);
+    }
+
+    @Test
+    void stopsReadingAtTheBound() {
+        HttpReply reply = outbound.send(HttpCall.of("POST", base, HELLO).withMaxReplyBytes(4))
+                .join();
+        assertThat(reply.truncated()).isTrue();
+        assertThat(reply.text()).isEqualTo("hell");
+    }
+
+    @Test
+    void givesUpOnASilentServer() {
+        HttpCall call = HttpCall.of("POST", base.resolve("/silent"), HELLO).withTimeout(Duration.ofMillis(200));
+        assertThatThrownBy(outbound.send(call)::join)
+                .cause()
+                .isInstanceOf(CallFailedException.class)
+                .hasMessage("No reply within 200 ms");
+    }
+
+    @Test
+    void refusesAHeaderWithALineBreak() {
+        assertThatThrownBy(outbound.send(HttpCall.of("POST", base, HELLO).withHeader("A", "b\r\nC: d"))::join)
+                .cause()
+                .hasMessageContaining("line break");
+    }
+
+    @Test
+    void invokesAFunctionAtTheEndpointOrAtItsOwnUrl() {
+        String functions = "arn:aws:lambda:eu-west-1:000000000000:function:";
+        HttpReply event = outbound.lambda()
+                .sendEvent(functions + "resize:live", HELLO, Duration.ofSeconds(30))
+                .join();
+        assertThat(event.header("Saw")).isEqualTo("POST /2015-03-31/functions/resize/invocations?Qualifier=live");
+        assertThat(event.header("Saw-X-Amz-Invocation-Type")).isEqualTo("Event");
+        assertThat(event.header("Saw-Authorization")).contains("Credential=test/", "/eu-west-1/lambda/aws4_request");
+
+        HttpReply result = outbound.lambda()
+                .call(functions + "own", HELLO, Duration.ofSeconds(30))
+                .join();
+        assertThat(result.header("Saw")).isEqualTo("POST /2015-03-31/functions/function/invocations");
+        assertThat(result.text()).isEqualTo("hello");
+    }
+}
