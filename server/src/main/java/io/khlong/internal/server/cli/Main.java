@@ -15,14 +15,13 @@ import picocli.CommandLine.ParameterException;
         mixinStandardHelpOptions = true,
         versionProvider = Main.Version.class)
 public final class Main {
-    private static final String LOG_FORMAT = "java.util.logging.SimpleFormatter.format";
-
     private Main() {}
 
     public static void main(String[] args) {
-        if (System.getProperty(LOG_FORMAT) == null) {
-            System.setProperty(LOG_FORMAT, "%1$tFT%1$tT.%1$tL %4$s %5$s%6$s%n");
-        }
+        System.getProperties()
+                .putIfAbsent("java.util.logging.SimpleFormatter.format", "%1$tFT%1$tT.%1$tL %4$s %5$s%6$s%n");
+        // Sampling buffers for leaks costs a stack trace each time, and a second buffer class at every call site.
+        System.getProperties().putIfAbsent("io.netty.leakDetection.level", "disabled");
         Environment environment = new Environment(System.getenv());
         int status = new CommandLine(new Main())
                 .addSubcommand(new ServeCommand(environment))

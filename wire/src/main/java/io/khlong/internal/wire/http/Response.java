@@ -11,6 +11,7 @@ import io.netty.handler.codec.http.DefaultHttpHeadersFactory;
 import io.netty.handler.codec.http.EmptyHttpHeaders;
 import io.netty.handler.codec.http.FullHttpResponse;
 import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpHeaderValidationUtil;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpVersion;
 import java.io.OutputStream;
@@ -18,7 +19,8 @@ import java.util.function.Consumer;
 
 /** A whole response, on its way to {@link Exchange#respond}. */
 public final class Response {
-    private static final DefaultHttpHeadersFactory HEADERS = DefaultHttpHeadersFactory.headersFactory();
+    private static final DefaultHttpHeadersFactory HEADERS =
+            DefaultHttpHeadersFactory.headersFactory().withValidation(false);
 
     private final FullHttpResponse message;
 
@@ -27,7 +29,7 @@ public final class Response {
     }
 
     public static Response of(int status, CharSequence contentType, Consumer<OutputStream> bodyWriter) {
-        ByteBuf body = ByteBufAllocator.DEFAULT.ioBuffer();
+        ByteBuf body = ByteBufAllocator.DEFAULT.ioBuffer(1024);
         try {
             bodyWriter.accept(new ByteBufOutputStream(body));
         } catch (RuntimeException | Error e) {
@@ -56,6 +58,10 @@ public final class Response {
     }
 
     public Response header(CharSequence name, CharSequence value) {
+        if (HttpHeaderValidationUtil.validateValidHeaderValue(value) >= 0) {
+            message.release();
+            throw new IllegalArgumentException("Not a valid value for the header " + name);
+        }
         message.headers().add(name, value);
         return this;
     }
