@@ -1,0 +1,196 @@
+package io.khlong.internal.firehose.stream;
+
+import static io.khlong.internal.engine.Invariants.check;
+import static java.util.Objects.requireNonNull;
+
+import io.khlong.internal.engine.codec.Decoder;
+import io.khlong.internal.engine.codec.Encoder;
+import io.khlong.internal.engine.machine.Address;
+import io.khlong.internal.engine.machine.Cache;
+import io.khlong.internal.engine.machine.Machine;
+import io.khlong.internal.engine.machine.Turn;
+import io.khlong.internal.engine.machine.Writes;
+import io.khlong.internal.engine.state.Log;
+import io.khlong.internal.engine.store.Key;
+import java.util.BitSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A log of records with a cursor, cut into batches. The batches are a second log, so a buffer takes the same memory
+ * however long its destination is down. It makes one attempt at a time, at its oldest batch.
+ */
+final class Buffer {
+    private static final int VERSION = 1;
+    private static final long IDLE = 0;
+
+    /** Behind this many batches, only size seals another, so that a slow destination gets fewer and larger ones. */
+    private static final int MAX_BATCHES_SEALED_BY_AGE = 4;
+
+    final long id;
+    final Route route;
+    private final Log records;
+    private final Log batches;
+
+    // The records after the last batch.
+    private long openBytes;
+    private long openOldest = Machine.NEVER;
+
+    private Progress progress = new Progress();
+    private @Nullable Batch oldest;
+    private long ticket = IDLE;
+
+    private Buffer(long id, Route route, Log records, Log batches) {
+        this.id = id;
+        this.route = route;
+        this.records = records;
+        this.batches = batches;
+    }
+
+    static Buffer empty(Key logs, Cache cache, long id, Route route) {
+        Key own = logs.number(id);
+        return new Buffer(id, route, new Log(own.tag('r'), cache, 0, 0), new Log(own.tag('b'), cache, 0, 0));
+    }
+
+    static Buffer decode(Key logs, Cache cache, long id, byte[] stored) {
+        Key own = logs.number(id);
+        Decoder in = new Decoder(stored, VERSION);
+        Buffer buffer = new Buffer(
+                id,
+                Route.decode(in),
+                new Log(own.tag('r'), cache, in.number(), in.number()),
+                new Log(own.tag('b'), cache, in.number(), in.number()));
+        buffer.openBytes = in.number();
+        buffer.openOldest = in.number();
+        buffer.progress = Progress.decode(in);
+        return buffer;
+    }
+
+    void save(Writes writes, Key state) {
+        records.save(writes);
+        batches.save(writes);
+        if (isEmpty()) {
+            writes.delete(state);
+            return;
+        }
+        Encoder out = new Encoder(VERSION);
+        route.encode(out);
+        out.number(records.start())
+                .number(records.end())
+                .number(batches.start())
+                .number(batches.end());
+        progress.encode(out.number(openBytes).number(openOldest));
+        writes.put(state, out.toBytes());
+    }
+
+    void release() {
+        records.release();
+        batches.release();
+    }
+
+    boolean isEmpty() {
+        return records.start() == records.end();
+    }
+
+    void append(Turn turn, StreamRecord record, Definition definition) {
+        records.append(record.encode());
+        // An empty record counts for a byte, so that a batch of them is bounded too.
+        openBytes += Math.max(1, record.data().length);
+        openOldest = Math.min(openOldest, record.arrivedAt());
+        if (openBytes >= definition.plan().bufferingOf(route.lane()).bytes()) {
+            seal(turn, definition);
+        }
+    }
+
+    /** When age will make a batch of the open records. */
+    long sealsAt(long intervalMillis) {
+        boolean mustWait = openOldest == Machine.NEVER || batches.end() - batches.start() >= MAX_BATCHES_SEALED_BY_AGE;
+        return mustWait ? Machine.NEVER : openOldest + intervalMillis;
+    }
+
+    void seal(Turn turn, Definition definition) {
+        batches.append(new Batch(turn.newUuid(), records.end(), openBytes, openOldest, turn.now(), definition.version())
+                .encode());
+        openBytes = 0;
+        openOldest = Machine.NEVER;
+    }
+
+    long nextAttemptAt() {
+        return isRunning() || batches.start() == batches.end() ? Machine.NEVER : progress.dueAt;
+    }
+
+    boolean isRunning() {
+        return ticket != IDLE;
+    }
+
+    /** Whether an attempt is about to pass on records that arrived by then. */
+    boolean isPassingOn(long arrivedBy) {
+        return batches.start() < batches.end()
+                && !progress.isPaused()
+                && progress.receipt == null
+                && (oldest == null || oldest.oldestArrival() <= arrivedBy);
+    }
+
+    /** It may pause the turn, before it changes anything. */
+    Attempt beginAttempt(Turn turn, Address stream, Definition definition) {
+        if (oldest == null) {
+            oldest = Batch.decode(batches.get(turn, batches.start()));
+        }
+        ticket = turn.newId();
+        progress.attemptBegins(turn.now());
+        return new Attempt(
+                stream,
+                definition,
+                route,
+                ticket,
+                oldest,
+                records.start(),
+                (BitSet) progress.settled.clone(),
+                progress.failedAttempts,
+                progress.givenUp,
+                progress.receipt);
+    }
+
+    boolean isRunning(long attemptTicket) {
+        return ticket == attemptTicket;
+    }
+
+    List<StreamRecord> read(Turn turn, long from, long maxRecords, long maxBytes) {
+        long to = Math.min(requireNonNull(oldest).end(), from + maxRecords);
+        return records.read(turn, from, to, maxBytes).stream()
+                .map(StreamRecord::decode)
+                .toList();
+    }
+
+    /** Returns what the attempt passes on to other buffers. */
+    List<Routed> endAttempt(Turn turn, Outcome outcome) {
+        ticket = IDLE;
+        if (outcome instanceof Outcome.Settled settled) {
+            advanceTo(settled.end());
+            return settled.routed();
+        }
+        if (outcome instanceof Outcome.Failed failed) {
+            failed.settled().forEach(sequence -> progress.settled.set(Math.toIntExact(sequence - records.start())));
+            progress.failed(turn, failed.failure(), failed.retry());
+            return failed.routed();
+        }
+        progress.awaitConfirmation(turn.now(), (Outcome.Pending) outcome);
+        return List.of();
+    }
+
+    private void advanceTo(long end) {
+        long batchEnd = requireNonNull(oldest).end();
+        check(end > records.start() && end <= batchEnd, "an attempt settles records of its own batch");
+        progress.advanced(Math.toIntExact(end - records.start()));
+        records.trimTo(end);
+        if (end == batchEnd) {
+            batches.trimTo(batches.start() + 1);
+            oldest = null;
+            progress = new Progress();
+        }
+    }
+
+    void hurry() {
+        progress.hurry();
+    }
+}

@@ -1,0 +1,68 @@
+package io.khlong.internal.firehose.stream;
+
+import io.khlong.internal.engine.codec.Decoder;
+import io.khlong.internal.engine.codec.Encoder;
+import io.khlong.internal.engine.machine.Address;
+import io.khlong.internal.engine.machine.Cache;
+import io.khlong.internal.engine.machine.Machine;
+import io.khlong.internal.engine.machine.MachineKind;
+import io.khlong.internal.engine.machine.Writes;
+import io.khlong.internal.engine.store.StoreReader;
+import io.khlong.internal.kit.Arn;
+import io.khlong.internal.kit.NameIndex;
+
+/** Makes delivery stream machines, and says where they and their listing are. */
+public record DeliveryStreams(boolean enforceQuotas, Courier courier) implements MachineKind {
+    private static final String KIND = "delivery-stream";
+    private static final String ARN_PREFIX = "deliverystream/";
+    private static final int LISTING_VERSION = 1;
+
+    public static Address address(String account, String region, String name) {
+        return new Address(KIND, account, region, name);
+    }
+
+    /**
+     * The machine is a hand-off receiver, whose payload is one record's bytes. An ARN that is not a delivery stream's
+     * gives an address at which nothing can exist.
+     */
+    public static Address address(Arn arn) {
+        String resource = arn.resource();
+        String name = resource.startsWith(ARN_PREFIX) ? resource.substring(ARN_PREFIX.length()) : ":" + resource;
+        return address(arn.account(), arn.region(), name);
+    }
+
+    public static Arn arn(Address stream) {
+        return new Arn("firehose", stream.region(), stream.account(), ARN_PREFIX + stream.name());
+    }
+
+    public static NameIndex all(String account, String region) {
+        return NameIndex.of("delivery-streams", account, region);
+    }
+
+    /** The {@code DeliveryStreamType} of an item of {@link #all}. */
+    public static String typeOf(NameIndex.Item listed) {
+        return new Decoder(listed.value(), LISTING_VERSION).text();
+    }
+
+    static void list(Writes writes, Address stream, Source source) {
+        byte[] row = new Encoder(LISTING_VERSION).text(source.type()).toBytes();
+        all(stream.account(), stream.region()).put(writes, stream.name(), row);
+    }
+
+    @Override
+    public String name() {
+        return KIND;
+    }
+
+    @Override
+    public Machine vacant(Address address, Cache cache) {
+        return new DeliveryStreamMachine(address, cache, this);
+    }
+
+    @Override
+    public Machine restore(Address address, byte[] root, StoreReader store, Cache cache) {
+        DeliveryStreamMachine machine = new DeliveryStreamMachine(address, cache, this);
+        machine.restore(root, store);
+        return machine;
+    }
+}

@@ -1,0 +1,90 @@
+package io.khlong.internal.firehose.stream;
+
+import io.khlong.internal.engine.codec.Decoder;
+import io.khlong.internal.engine.codec.Encoder;
+import io.khlong.internal.engine.machine.Machine;
+import io.khlong.internal.engine.machine.Turn;
+import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
+
+/** How the attempts at a buffer's oldest batch have gone. */
+final class Progress {
+    private static final long CONFIRMATION_PAUSE_MILLIS = 1_000;
+
+    /** Counted from the start of the buffer's log. */
+    BitSet settled = new BitSet();
+
+    int failedAttempts;
+
+    @Nullable
+    Failure givenUp;
+
+    private long waitedMillis;
+
+    // These are not stored, so a restart tries again at once.
+    long dueAt;
+    Outcome.@Nullable Pending receipt;
+    private long pausedAt = Machine.NEVER;
+
+    void attemptBegins(long now) {
+        if (pausedAt != Machine.NEVER) {
+            waitedMillis += now - pausedAt;
+            pausedAt = Machine.NEVER;
+        }
+    }
+
+    boolean isPaused() {
+        return pausedAt != Machine.NEVER;
+    }
+
+    void advanced(int records) {
+        settled = settled.get(records, Math.max(records, settled.length()));
+        receipt = null;
+        if (givenUp == null) {
+            failedAttempts = 0;
+            waitedMillis = 0;
+        }
+    }
+
+    void failed(Turn turn, Failure failure, RetryPolicy retry) {
+        receipt = null;
+        failedAttempts++;
+        if (givenUp == null && retry.isUsedUp(failedAttempts, waitedMillis)) {
+            givenUp = failure;
+        } else {
+            RetryPolicy policy = givenUp == null ? retry : RetryPolicy.FOR_EVER;
+            pausedAt = turn.now();
+            dueAt = turn.now() + policy.pauseMillis(failedAttempts, waitedMillis, turn.random());
+        }
+    }
+
+    void awaitConfirmation(long now, Outcome.Pending pending) {
+        receipt = pending;
+        dueAt = now + CONFIRMATION_PAUSE_MILLIS;
+    }
+
+    /** The settings have changed, perhaps to mend what failed. */
+    void hurry() {
+        dueAt = 0;
+        receipt = null;
+    }
+
+    void encode(Encoder out) {
+        out.bytes(settled.toByteArray())
+                .number(failedAttempts)
+                .number(waitedMillis)
+                .flag(givenUp != null);
+        if (givenUp != null) {
+            out.text(givenUp.code()).text(givenUp.message());
+        }
+    }
+
+    static Progress decode(Decoder in) {
+        Progress progress = new Progress();
+        progress.settled = BitSet.valueOf(in.bytes());
+        progress.failedAttempts = in.integer();
+        progress.waitedMillis = in.number();
+        progress.givenUp = in.flag() ? new Failure(in.text(), in.text()) : null;
+        return progress;
+    }
+}

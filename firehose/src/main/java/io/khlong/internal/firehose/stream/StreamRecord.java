@@ -1,0 +1,44 @@
+package io.khlong.internal.firehose.stream;
+
+import io.khlong.internal.engine.codec.Decoder;
+import io.khlong.internal.engine.codec.Encoder;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One record in a buffer.
+ *
+ * @param arrivedAt when its source accepted it, which it keeps from one buffer to the next
+ */
+public record StreamRecord(
+        long arrivedAt, byte[] data, @Nullable Origin origin) {
+    public static final int MAX_PUT_BYTES = 1000 << 10;
+
+    private static final int VERSION = 1;
+
+    /** A record's place in the Kinesis stream that it was read from. */
+    public record Origin(String shardId, String partitionKey, String sequenceNumber, int subsequenceNumber) {}
+
+    public StreamRecord withData(byte[] changed) {
+        return new StreamRecord(arrivedAt, changed, origin);
+    }
+
+    byte[] encode() {
+        Encoder out = new Encoder(VERSION, data.length + 32)
+                .number(arrivedAt)
+                .bytes(data)
+                .flag(origin != null);
+        if (origin != null) {
+            out.text(origin.shardId)
+                    .text(origin.partitionKey)
+                    .text(origin.sequenceNumber)
+                    .number(origin.subsequenceNumber);
+        }
+        return out.toBytes();
+    }
+
+    static StreamRecord decode(byte[] stored) {
+        Decoder in = new Decoder(stored, VERSION);
+        return new StreamRecord(
+                in.number(), in.bytes(), in.flag() ? new Origin(in.text(), in.text(), in.text(), in.integer()) : null);
+    }
+}
