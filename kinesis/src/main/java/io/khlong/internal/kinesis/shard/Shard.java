@@ -1,0 +1,76 @@
+package io.khlong.internal.kinesis.shard;
+
+import io.khlong.internal.engine.machine.Turn;
+import io.khlong.internal.engine.machine.WaitList;
+import io.khlong.internal.kinesis.record.SequenceNumbers;
+import io.khlong.internal.kinesis.record.StreamRecord;
+import java.util.ArrayList;
+import java.util.List;
+
+/** One shard: its records, its readers and its place among the others. Only {@link Shards} changes it. */
+public final class Shard {
+    /** Woken when a record arrives or the shard closes. */
+    public final WaitList readers = new WaitList();
+
+    public final ShardQuota quota = new ShardQuota();
+    public final SequenceNumbers numbers;
+    public final String id;
+
+    final ShardLog log;
+    final Heat heat = new Heat();
+    final List<Shard> children = new ArrayList<>(0);
+    ShardInfo info;
+    boolean unsaved;
+
+    Shard(ShardInfo info, SequenceNumbers numbers, ShardLog log) {
+        this.info = info;
+        this.id = info.id();
+        this.numbers = numbers;
+        this.log = log;
+    }
+
+    public ShardInfo info() {
+        return info;
+    }
+
+    /** The position that the next record will get. */
+    public long end() {
+        return log.end();
+    }
+
+    /** The position of the first record that arrived at or after a time that is not before the horizon. It may pause. */
+    public long seek(Turn turn, long time) {
+        return log.seek(turn, time);
+    }
+
+    /**
+     * Reads on from a position, leaving out what arrived before the horizon. The page holds at least one record if there
+     * is any, unless a limit is zero or less. It may pause the turn, and changes nothing.
+     */
+    public RecordPage read(Turn turn, long position, long horizon, int maxRecords, long maxBytes) {
+        long from = log.skipExpired(turn, position, horizon);
+        List<byte[]> stored = maxBytes > 0 ? log.read(turn, from, maxRecords, maxBytes) : List.of();
+        List<StreamRecord> records = new ArrayList<>(stored.size());
+        long next = from;
+        long bytes = 0;
+        for (byte[] record : stored) {
+            records.add(StreamRecord.decode(id, numbers.ofRecord(next++), record));
+            bytes += record.length;
+        }
+        if (next < log.end()) {
+            long reached = log.arrivalAt(turn, Math.max(from, next - 1));
+            return new RecordPage(records, next, bytes, Math.max(1, turn.now() - reached), List.of());
+        }
+        return new RecordPage(
+                records,
+                next,
+                bytes,
+                0,
+                info.isOpen() ? List.of() : children.stream().map(Shard::info).toList());
+    }
+
+    /** Once the horizon is past this time, retention has work to do here. */
+    long expiryStartsAfter() {
+        return Math.min(log.firstSegmentEndsBy(), info.closedAt());
+    }
+}

@@ -1,0 +1,253 @@
+package io.khlong.internal.kinesis.shard;
+
+import static io.khlong.internal.engine.Invariants.check;
+import static java.util.Objects.requireNonNull;
+
+import io.khlong.internal.engine.codec.Decoder;
+import io.khlong.internal.engine.codec.Encoder;
+import io.khlong.internal.engine.machine.Cache;
+import io.khlong.internal.engine.machine.Machine;
+import io.khlong.internal.engine.machine.Turn;
+import io.khlong.internal.engine.machine.Writes;
+import io.khlong.internal.engine.store.Key;
+import io.khlong.internal.engine.store.Keyspace;
+import io.khlong.internal.engine.store.Scan;
+import io.khlong.internal.engine.store.StoreReader;
+import io.khlong.internal.kinesis.record.HashKey;
+import io.khlong.internal.kinesis.record.HashRange;
+import io.khlong.internal.kinesis.record.SequenceNumbers;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The shards of one stream. The open ones always tile the hash space: a reshard changes memory within one turn, and is
+ * saved in one commit. Nothing here that a put or a read does takes longer with more shards but a tree lookup.
+ */
+public final class Shards {
+    public static final int MAX_OPEN = 10_000;
+
+    /** Closed shards stay in memory until they expire, so their number needs a bound too. */
+    public static final int MAX_RETAINED = 100_000;
+
+    private static final int VERSION = 1;
+
+    /** The logs' bounds share rows, so that a commit that touches every shard writes about one row for each, not two. */
+    private static final int BOUNDS_PER_ROW = 16;
+
+    private final long streamId;
+    private final long createdAt;
+    private final Cache cache;
+    private final Key infoSpace;
+    private final Key boundsSpace;
+    private final NavigableMap<Integer, Shard> byIndex = new TreeMap<>();
+    private final NavigableMap<HashKey, Shard> open = new TreeMap<>();
+    private final List<Shard> unsaved = new ArrayList<>();
+    private final Set<Shard> unsavedInfos = new LinkedHashSet<>();
+    private HashKey lastInTurn = HashKey.MAX;
+
+    public Shards(long streamId, long createdAt, Cache cache) {
+        this.streamId = streamId;
+        this.createdAt = createdAt;
+        this.cache = cache;
+        this.infoSpace = Keyspace.resource(streamId).tag('s');
+        this.boundsSpace = Keyspace.resource(streamId).tag('b');
+    }
+
+    public void create(int count) {
+        HashRange.evenly(count).forEach(range -> openShard(range, List.of(), createdAt));
+    }
+
+    public void restore(StoreReader store) {
+        Map<Integer, ShardLog> logs = new HashMap<>();
+        for (Scan.Row row : rowsOf(store, boundsSpace)) {
+            Decoder in = new Decoder(row.value(), VERSION);
+            for (int left = in.integer(); left > 0; left--) {
+                int index = in.integer();
+                logs.put(index, ShardLog.decode(logSpace(index), cache, in));
+            }
+        }
+        for (Scan.Row row : rowsOf(store, infoSpace)) {
+            ShardInfo info = ShardInfo.decode(row.value());
+            install(info, requireNonNull(logs.get(info.index()), "The store has lost a shard's bounds"));
+        }
+    }
+
+    /** Open and closed, in the order of their ids. */
+    public Collection<Shard> all() {
+        return Collections.unmodifiableCollection(byIndex.values());
+    }
+
+    public Collection<Shard> from(int index) {
+        return Collections.unmodifiableCollection(byIndex.tailMap(index, true).values());
+    }
+
+    public @Nullable Shard find(int index) {
+        return byIndex.get(index);
+    }
+
+    public @Nullable Shard find(String id) {
+        return byIndex.get(ShardInfo.indexOf(id));
+    }
+
+    public int openCount() {
+        return open.size();
+    }
+
+    /** The newest shard is always open, so it is never gone. */
+    public int nextIndex() {
+        return byIndex.isEmpty() ? 0 : byIndex.lastKey() + 1;
+    }
+
+    public boolean hasRoomFor(int moreOpen, int moreRetained) {
+        return open.size() + moreOpen <= MAX_OPEN && byIndex.size() + moreRetained <= MAX_RETAINED;
+    }
+
+    /** The open shard whose range holds the key. */
+    public Shard holding(HashKey key) {
+        return requireNonNull(open.floorEntry(key)).getValue();
+    }
+
+    /** Each open shard in turn. */
+    public Shard nextInTurn() {
+        HashKey next = open.higherKey(lastInTurn);
+        lastInTurn = next == null ? HashKey.MIN : next;
+        return holding(lastInTurn);
+    }
+
+    /** Returns the record's position. */
+    public long append(Shard shard, byte[] record, long now) {
+        changed(shard);
+        shard.readers.wakeAll();
+        return shard.log.append(record, now);
+    }
+
+    /** The key starts the upper child. */
+    public void split(Shard parent, HashKey key, long now) {
+        HashRange range = parent.info.range();
+        check(key.compareTo(range.first()) > 0 && key.compareTo(range.last()) <= 0, "both children have keys");
+        close(parent, now);
+        List<Integer> parents = List.of(parent.info.index());
+        openShard(new HashRange(range.first(), key.plus(-1)), parents, now);
+        openShard(new HashRange(key, range.last()), parents, now);
+    }
+
+    public void merge(Shard parent, Shard adjacent, long now) {
+        HashRange one = parent.info.range();
+        HashRange other = adjacent.info.range();
+        check(one.isJustBelow(other) || other.isJustBelow(one), "merged shards are adjacent");
+        close(parent, now);
+        close(adjacent, now);
+        HashRange both = one.isJustBelow(other)
+                ? new HashRange(one.first(), other.last())
+                : new HashRange(other.first(), one.last());
+        openShard(both, List.of(parent.info.index(), adjacent.info.index()), now);
+    }
+
+    /** Drops the records from before the horizon, and the shard too if it closed before then. It may pause the turn. */
+    void expire(Turn turn, Shard shard, long horizon) {
+        shard.log.trim(turn, horizon);
+        changed(shard);
+        if (shard.info.closedAt() < horizon) {
+            byIndex.remove(shard.info.index());
+            unsavedInfos.add(shard);
+        }
+    }
+
+    public void save(Writes writes) {
+        if (unsaved.isEmpty()) {
+            return;
+        }
+        BitSet rows = new BitSet();
+        for (Shard shard : unsaved) {
+            shard.unsaved = false;
+            shard.log.save(writes);
+            rows.set(shard.info.index() / BOUNDS_PER_ROW);
+        }
+        unsaved.clear();
+        rows.stream().forEach(row -> saveBounds(writes, row));
+        for (Shard shard : unsavedInfos) {
+            Key key = infoSpace.number(shard.info.index());
+            if (byIndex.containsKey(shard.info.index())) {
+                writes.put(key, shard.info.encode());
+            } else {
+                shard.log.release();
+                writes.delete(key);
+            }
+        }
+        unsavedInfos.clear();
+    }
+
+    /** Returns the memory of a stream whose keys are being deleted. */
+    public void release() {
+        byIndex.values().forEach(shard -> shard.log.release());
+        unsavedInfos.forEach(shard -> shard.log.release());
+    }
+
+    private void saveBounds(Writes writes, int row) {
+        Collection<Shard> members =
+                byIndex.subMap(row * BOUNDS_PER_ROW, (row + 1) * BOUNDS_PER_ROW).values();
+        if (members.isEmpty()) {
+            writes.delete(boundsSpace.number(row));
+        } else {
+            Encoder out = new Encoder(VERSION, 40 * BOUNDS_PER_ROW)
+                    .list(members, (shard, to) -> shard.log.encode(to.number(shard.info.index())));
+            writes.put(boundsSpace.number(row), out.toBytes());
+        }
+    }
+
+    private void openShard(HashRange range, List<Integer> parents, long now) {
+        int index = nextIndex();
+        Shard shard =
+                install(new ShardInfo(index, range, parents, now, Machine.NEVER), new ShardLog(logSpace(index), cache));
+        changed(shard);
+        unsavedInfos.add(shard);
+    }
+
+    private Shard install(ShardInfo info, ShardLog log) {
+        Shard shard = new Shard(info, new SequenceNumbers(createdAt, streamId, info.index()), log);
+        byIndex.put(info.index(), shard);
+        if (info.isOpen()) {
+            open.put(info.range().first(), shard);
+        }
+        info.parents().stream()
+                .map(byIndex::get)
+                .filter(Objects::nonNull)
+                .forEach(parent -> parent.children.add(shard));
+        return shard;
+    }
+
+    private void close(Shard shard, long now) {
+        check(open.remove(shard.info.range().first(), shard), "only an open shard is closed");
+        shard.info = shard.info.closed(now);
+        changed(shard);
+        unsavedInfos.add(shard);
+        shard.readers.wakeAll();
+    }
+
+    private void changed(Shard shard) {
+        if (!shard.unsaved) {
+            shard.unsaved = true;
+            unsaved.add(shard);
+        }
+    }
+
+    private Key logSpace(int index) {
+        return Keyspace.resource(streamId).tag('l').number(index);
+    }
+
+    private static List<Scan.Row> rowsOf(StoreReader store, Key space) {
+        return store.scan(space, space.prefixEnd(), Integer.MAX_VALUE, Long.MAX_VALUE)
+                .rows();
+    }
+}

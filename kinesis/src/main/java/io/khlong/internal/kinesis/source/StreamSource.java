@@ -1,0 +1,86 @@
+package io.khlong.internal.kinesis.source;
+
+import io.khlong.internal.engine.machine.Address;
+import io.khlong.internal.engine.machine.Command;
+import io.khlong.internal.engine.machine.Turn;
+import io.khlong.internal.kinesis.record.StreamRecord;
+import io.khlong.internal.kinesis.stream.DataStream;
+import io.khlong.internal.kinesis.stream.Status;
+import io.khlong.internal.kinesis.stream.StreamMachine;
+import io.khlong.internal.kinesis.stream.Streams;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How another service reads a whole stream: every shard in order, and parents before their children. The stream keeps
+ * nothing for such a reader, and no quota applies. A reader that stores each new position in the same commit as the
+ * records that came with it takes every record exactly once. No command here is ever rejected.
+ */
+public final class StreamSource {
+    private StreamSource() {}
+
+    /** Where to send the commands. Null unless the text is the ARN of a stream. */
+    public static @Nullable Address addressOf(String streamArn) {
+        return Streams.addressOf(streamArn);
+    }
+
+    /** Replies with the position after every record so far, or with nothing if there is no such stream. */
+    public record Latest() implements Command<StreamMachine, Optional<byte[]>> {
+        @Override
+        public Optional<byte[]> run(StreamMachine machine, Turn turn) {
+            return Optional.ofNullable(existing(machine))
+                    .map(stream -> SourcePosition.latest(stream).encode());
+        }
+    }
+
+    /** Replies with the position before the oldest retained record, or with nothing if there is no such stream. */
+    public record Oldest() implements Command<StreamMachine, Optional<byte[]>> {
+        @Override
+        public Optional<byte[]> run(StreamMachine machine, Turn turn) {
+            return Optional.ofNullable(existing(machine))
+                    .map(stream -> SourcePosition.oldest(stream).encode());
+        }
+    }
+
+    public sealed interface Reply {}
+
+    /** Records in the order in which to take them, and the position after them. It is empty if the wait ran out. */
+    public record Batch(List<StreamRecord> records, byte[] next) implements Reply {}
+
+    /** The stream that the position is in has been deleted. {@code recreated} says that another now has its name. */
+    public record Gone(boolean recreated) implements Reply {}
+
+    /**
+     * Reads on from a position. Records that have passed the stream's retention are skipped. A batch is within both
+     * limits, except that a single record may be larger than {@code maxBytes}.
+     *
+     * @param waitMillis how long to wait, in real time, if there is nothing to read
+     */
+    public record Read(byte[] position, int maxRecords, long maxBytes, long waitMillis)
+            implements Command<StreamMachine, Reply> {
+        /** How soon to try again when other replies have used up this commit's memory. */
+        private static final long CROWDED_RETRY_MILLIS = 5;
+
+        @Override
+        public Reply run(StreamMachine machine, Turn turn) {
+            DataStream stream = existing(machine);
+            SourcePosition at = SourcePosition.decode(position);
+            if (stream == null || !at.isIn(stream)) {
+                return new Gone(stream != null);
+            }
+            long room = Math.min(maxBytes, turn.replyAllowance());
+            List<StreamRecord> records = at.advance(stream, turn, maxRecords, room);
+            if (records.isEmpty() && turn.waitedMillis() < waitMillis) {
+                throw turn.park(
+                        stream.readers, room > 0 ? waitMillis : turn.waitedMillis() + CROWDED_RETRY_MILLIS, this);
+            }
+            return new Batch(records, at.encode());
+        }
+    }
+
+    private static @Nullable DataStream existing(StreamMachine machine) {
+        DataStream stream = machine.streamIfAny();
+        return stream == null || stream.status() == Status.DELETING ? null : stream;
+    }
+}

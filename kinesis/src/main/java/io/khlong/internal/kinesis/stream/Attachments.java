@@ -1,0 +1,29 @@
+package io.khlong.internal.kinesis.stream;
+
+import io.khlong.internal.engine.codec.Decoder;
+import io.khlong.internal.engine.codec.Encoder;
+import io.khlong.internal.kinesis.record.KinesisError;
+import io.khlong.internal.kit.Tags;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The tags and the resource policy of a stream or a consumer. */
+public record Attachments(Tags tags, @Nullable String policy) {
+    static final Attachments NONE = new Attachments(Tags.NONE, null);
+
+    Attachments retagged(Map<String, String> added, List<String> removed) {
+        return new Attachments(
+                tags.without(removed).with(added, (fault, message) -> KinesisError.INVALID_ARGUMENT.because(message)),
+                policy);
+    }
+
+    void encode(Encoder out) {
+        tags.encode(out);
+        out.optionalText(policy);
+    }
+
+    static Attachments decode(Decoder in) {
+        return new Attachments(Tags.decode(in), in.optionalText());
+    }
+}
