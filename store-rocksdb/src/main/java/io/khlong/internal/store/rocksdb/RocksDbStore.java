@@ -112,6 +112,11 @@ public final class RocksDbStore implements Store {
         }
     }
 
+    /** What a background thread does every few seconds, done now. */
+    void reclaimSpaceIfQuiet() {
+        reclaimer.reclaimIfQuiet();
+    }
+
     private static StoreException unreadable(RocksDBException cause) {
         return new StoreException("Cannot read the store: " + cause.getMessage(), cause);
     }

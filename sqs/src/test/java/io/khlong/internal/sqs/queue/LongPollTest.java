@@ -1,0 +1,77 @@
+package io.khlong.internal.sqs.queue;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.khlong.internal.engine.simulation.Simulation;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** A parked poll is answered by whatever makes a message servable, with no time passing. */
+class LongPollTest {
+    private final Simulation simulation = new Simulation(1, Simulation.NO_CACHE, new Queues(false));
+    private final SimulatedQueue queue = SimulatedQueue.create(simulation, "q.fifo", Map.of("VisibilityTimeout", "5"));
+
+    @Test
+    void aSendWakesAsManyPollsAsItCanServe() {
+        List<CompletableFuture<List<Received>>> polls =
+                Stream.generate(queue::longPoll).limit(3).toList();
+
+        queue.call(new Send(List.of(queue.entry("a", "one", null), queue.entry("b", "two", null)), true));
+
+        assertAnswered(polls.get(0), "a");
+        assertAnswered(polls.get(1), "b");
+        assertThat(polls.get(2)).isNotDone();
+    }
+
+    @Test
+    void freeingAGroupWakesAPoll() {
+        queue.send("g", "a", "b");
+        List<Received> first = queue.receive(1);
+        CompletableFuture<List<Received>> afterDelete = queue.longPoll();
+        queue.delete(first);
+        assertAnswered(afterDelete, "b");
+
+        CompletableFuture<List<Received>> afterRelease = queue.longPoll();
+        queue.changeVisibility(afterDelete.join().get(0), 0);
+        assertAnswered(afterRelease, "b");
+
+        CompletableFuture<List<Received>> afterTimeout = queue.longPoll();
+        simulation.elapse(Duration.ofMillis(4_999));
+        assertThat(afterTimeout).isNotDone();
+        simulation.elapse(Duration.ofMillis(1));
+        assertAnswered(afterTimeout, "b");
+    }
+
+    @Test
+    void shorteningTheDelayWakesAPoll() {
+        queue.call(new QueueCommands.SetAttributes(Map.of("DelaySeconds", "900")));
+        queue.send("g", "a");
+        CompletableFuture<List<Received>> poll = queue.longPoll();
+
+        queue.call(new QueueCommands.SetAttributes(Map.of("DelaySeconds", "0")));
+
+        assertAnswered(poll, "a");
+    }
+
+    @Test
+    void aPollOnADeletedQueueEndsAndTakesNothingFromItsSuccessor() {
+        CompletableFuture<List<Received>> poll = queue.longPoll();
+
+        var deleted = simulation.engine().submit(queue.address(), new QueueCommands.Destroy());
+        SimulatedQueue.create(simulation, "q.fifo", Map.of()).send("g", "new");
+
+        assertThat(deleted).isCompleted();
+        assertThatThrownBy(() -> simulation.await(poll)).hasMessage("The specified queue does not exist.");
+        assertThat(queue.receiveBodies(1)).containsExactly("new");
+    }
+
+    private void assertAnswered(CompletableFuture<List<Received>> poll, String body) {
+        simulation.runUntilIdle();
+        assertThat(SimulatedQueue.bodies(poll.getNow(List.of()))).containsExactly(body);
+    }
+}

@@ -1,0 +1,97 @@
+package io.khlong.internal.sqs.queue;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.khlong.internal.engine.simulation.FaultyStore;
+import io.khlong.internal.engine.simulation.Simulation;
+import io.khlong.internal.sqs.backlog.Backlog;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Dead letters and move tasks, under the faults that only a simulation can place. */
+class MovingMessagesTest {
+    private static final int MESSAGES = 60;
+
+    static IntStream seeds() {
+        return IntStream.range(0, 30);
+    }
+
+    @ParameterizedTest(name = "seed {0}")
+    @MethodSource("seeds")
+    void aRoundTripThroughTheDeadLetterQueueKeepsEachMessageOnceAndInOrder(int seed) {
+        Simulation simulation =
+                new Simulation(seed, seed % 3 == 0 ? Simulation.NO_CACHE : Simulation.LARGE_CACHE, new Queues(false));
+        SplittableRandom random = new SplittableRandom(seed);
+        String suffix = seed % 2 == 0 ? ".fifo" : "";
+        SimulatedQueue dead = SimulatedQueue.create(simulation, "dead" + suffix, Map.of());
+        SimulatedQueue source = SimulatedQueue.create(
+                simulation, "source" + suffix, Map.of("RedrivePolicy", dead.asDeadLetterTarget(1)));
+        source.sendMany("m", MESSAGES);
+
+        for (int round = 0; round < 60; round++) {
+            var unused = simulation.engine().submit(source.address(), new Receive(7, 0, 0, null, false));
+            misbehave(simulation, random);
+        }
+        recover(simulation);
+        while (!source.call(new Receive(7, 0, 0, null, false)).isEmpty()) {
+            simulation.runUntilIdle();
+        }
+        assertThat(source.counts()).isEqualTo(new Backlog.Counts(0, 0, 0));
+        assertThat(dead.counts()).isEqualTo(new Backlog.Counts(MESSAGES, 0, 0));
+
+        dead.call(new MoveCommands.Start(null, 4));
+        IntStream.range(0, 100).forEach(round -> misbehave(simulation, random));
+        recover(simulation);
+        simulation.elapse(Duration.ofSeconds(MESSAGES));
+
+        assertThat(dead.call(new MoveCommands.ListRecent()).get(0).progress())
+                .isEqualTo(new MoveTask.Progress(MoveTask.Status.COMPLETED, MESSAGES, 0, null));
+        assertThat(dead.counts()).isEqualTo(new Backlog.Counts(0, 0, 0));
+        assertThat(source.receiveBodies(2 * MESSAGES))
+                .isEqualTo(IntStream.range(0, MESSAGES).mapToObj(n -> "m" + n).toList());
+    }
+
+    @Test
+    void aMessageWhoseDeadLetterQueueIsGoneKeepsItsPlaceAndIsStillDelivered() {
+        Simulation simulation = new Simulation(1, Simulation.NO_CACHE, new Queues(false));
+        SimulatedQueue dead = SimulatedQueue.create(simulation, "dead.fifo", Map.of());
+        SimulatedQueue source = SimulatedQueue.create(
+                simulation,
+                "source.fifo",
+                Map.of("RedrivePolicy", dead.asDeadLetterTarget(1), "VisibilityTimeout", "0"));
+        source.send("g", "first", "second");
+        Received before = source.receive(1).get(0);
+        dead.call(new QueueCommands.Destroy());
+
+        List<Received> after = source.receive(10);
+
+        assertThat(SimulatedQueue.bodies(after)).containsExactly("first", "second");
+        assertThat(after.get(0).message().id()).isEqualTo(before.message().id());
+    }
+
+    private static void misbehave(Simulation simulation, SplittableRandom random) {
+        switch (random.nextInt(12)) {
+            case 0, 1 -> simulation.crashAndRestart();
+            case 2 -> simulation.store().failNextCommit(FaultyStore.Fault.LOST);
+            case 3 -> simulation.store().failNextCommit(FaultyStore.Fault.UNCONFIRMED);
+            case 4, 5 -> simulation.elapse(Duration.ofMillis(600));
+            default -> {
+                var unused = simulation.engine().advanceClock(Duration.ofMillis(300));
+            }
+        }
+        for (int steps = random.nextInt(25); steps > 0; steps--) {
+            simulation.step();
+        }
+    }
+
+    private static void recover(Simulation simulation) {
+        simulation.crashAndRestart();
+        simulation.runUntilIdle();
+    }
+}

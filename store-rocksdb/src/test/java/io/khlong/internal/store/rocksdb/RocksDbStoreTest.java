@@ -1,0 +1,120 @@
+package io.khlong.internal.store.rocksdb;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.khlong.internal.engine.store.Store;
+import io.khlong.internal.engine.store.StoreContract;
+import io.khlong.internal.engine.store.StoreException;
+import io.khlong.internal.engine.store.Write;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class RocksDbStoreTest extends StoreContract {
+    @TempDir
+    private Path folder;
+
+    @Override
+    protected Store openStore() {
+        return RocksDbStore.open(folder.resolve("store"), folder.resolve("native"));
+    }
+
+    @Test
+    void whatWasCommittedIsThereAfterReopening() {
+        commit(put(1, "kept"), put(2, "deleted"));
+        commit(new Write.Delete(key(2)));
+
+        close();
+        open();
+
+        assertThat(store.get(key(1))).asString(UTF_8).isEqualTo("kept");
+        assertThat(store.get(key(2))).isNull();
+        assertThat(store.mayContain(key(1))).isTrue();
+    }
+
+    @Test
+    void aTornLastWriteIsDropped() throws IOException {
+        commit(put(1, "whole"));
+        commit(put(2, "torn".repeat(100)));
+        close();
+        try (FileChannel log = FileChannel.open(writeAheadLog(), StandardOpenOption.WRITE)) {
+            log.truncate(log.size() - 10);
+        }
+
+        open();
+
+        assertThat(store.get(key(1))).asString(UTF_8).isEqualTo("whole");
+        assertThat(store.get(key(2))).isNull();
+    }
+
+    @Test
+    void damageBeforeTheLastWriteStopsEveryStartUntilItIsRepaired() throws IOException {
+        LongStream.range(0, 20).forEach(n -> commit(put(n, "value".repeat(100))));
+        close();
+        Path log = writeAheadLog();
+        byte[] whole = Files.readAllBytes(log);
+        byte[] damaged = whole.clone();
+        damaged[damaged.length / 2 + 100] ^= 1;
+        Files.write(log, damaged);
+
+        for (int attempt = 0; attempt < 2; attempt++) {
+            assertThatThrownBy(this::open).isInstanceOf(StoreException.class).hasMessageContaining(folder.toString());
+        }
+
+        Files.write(log, whole);
+        open();
+        assertThat(store.get(key(19))).isNotNull();
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void theSpaceOfDeletedDataIsReturnedWhenTheStoreIsQuiet(boolean byRange) throws IOException {
+        LongStream.range(0, 200).forEach(n -> commit(put(n, "x".repeat(100_000))));
+        close();
+        open();
+        assertThat(bytesOnDisk()).isGreaterThan(20_000_000);
+
+        if (byRange) {
+            commit(new Write.DeleteRange(key(1), key(200)));
+        } else {
+            commit(LongStream.range(1, 200)
+                    .mapToObj(n -> new Write.Delete(key(n)))
+                    .toArray(Write[]::new));
+        }
+        ((RocksDbStore) store).reclaimSpaceIfQuiet();
+        close();
+        open();
+
+        assertThat(bytesOnDisk()).isLessThan(1_000_000);
+        assertThat(store.get(key(0))).hasSize(100_000);
+    }
+
+    private Path writeAheadLog() throws IOException {
+        return files().stream()
+                .filter(file -> file.toString().endsWith(".log"))
+                .max(Comparator.naturalOrder())
+                .orElseThrow();
+    }
+
+    private long bytesOnDisk() throws IOException {
+        return files().stream().mapToLong(file -> file.toFile().length()).sum();
+    }
+
+    private List<Path> files() throws IOException {
+        try (Stream<Path> files = Files.list(folder.resolve("store"))) {
+            return files.toList();
+        }
+    }
+}
