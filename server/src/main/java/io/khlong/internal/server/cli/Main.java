@@ -3,10 +3,13 @@ package io.khlong.internal.server.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import io.khlong.internal.server.StartException;
+import java.util.List;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IVersionProvider;
 import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
 
 /** The {@code khlong} command. Whatever stops a start is reported in one line on standard error. */
 @Command(
@@ -22,38 +25,44 @@ public final class Main {
                 .putIfAbsent("java.util.logging.SimpleFormatter.format", "%1$tFT%1$tT.%1$tL %4$s %5$s%6$s%n");
         // Sampling buffers for leaks costs a stack trace each time, and a second buffer class at every call site.
         System.getProperties().putIfAbsent("io.netty.leakDetection.level", "disabled");
-        Environment environment = new Environment(System.getenv());
-        int status = new CommandLine(new Main())
-                .addSubcommand(new ServeCommand(environment))
-                .setDefaultValueProvider(environment)
-                .setExpandAtFiles(false)
-                .setInterpolateVariables(false)
-                .setParameterExceptionHandler((fault, given) -> {
-                    report(fault.getMessage() + hint(fault, environment));
-                    return CommandLine.ExitCode.USAGE;
-                })
-                .setExecutionExceptionHandler((fault, command, parsed) -> {
-                    if (!(fault instanceof StartException)) {
-                        throw fault;
-                    }
-                    report(String.valueOf(fault.getMessage()));
-                    return CommandLine.ExitCode.SOFTWARE;
-                })
-                .execute(args);
-        if (status != CommandLine.ExitCode.OK) {
-            System.exit(status);
+        SettingSources sources = new SettingSources(System.getenv());
+        try {
+            run(List.of(args), sources);
+        } catch (ParameterException e) {
+            String origin = sources.originOf(e.getArgSpec(), e.getValue());
+            String help = " (see " + e.getCommandLine().getCommandSpec().qualifiedName() + " --help)";
+            exit(CommandLine.ExitCode.USAGE, origin == null ? e.getMessage() + help : origin + ": " + e.getMessage());
+        } catch (StartException e) {
+            exit(CommandLine.ExitCode.SOFTWARE, String.valueOf(e.getMessage()));
         }
     }
 
-    private static String hint(ParameterException fault, Environment environment) {
-        String variable = fault.getArgSpec() == null ? null : environment.variableOf(fault.getArgSpec());
-        return variable == null
-                ? " (see " + fault.getCommandLine().getCommandSpec().qualifiedName() + " --help)"
-                : " (" + variable + " also sets it)";
+    private static void run(List<String> arguments, SettingSources sources) {
+        ParseResult parsed = parse(arguments);
+        if (CommandLine.printHelpIfRequested(parsed)) {
+            return;
+        }
+        if (!parsed.hasSubcommand()) {
+            throw new ParameterException(parsed.commandSpec().commandLine(), "Give a command, such as serve");
+        }
+        List<String> more = sources.argumentsAfter(parsed.subcommand());
+        ParseResult complete = more.isEmpty()
+                ? parsed
+                : parse(Stream.concat(arguments.stream(), more.stream()).toList());
+        complete.subcommand().commandSpec().commandLine().<Runnable>getCommand().run();
     }
 
-    private static void report(String message) {
+    private static ParseResult parse(List<String> arguments) {
+        return new CommandLine(new Main())
+                .addSubcommand(new ServeCommand())
+                .setExpandAtFiles(false)
+                .setInterpolateVariables(false)
+                .parseArgs(arguments.toArray(String[]::new));
+    }
+
+    private static void exit(int status, String message) {
         System.err.println("khlong: " + message.replaceAll("\\p{Cntrl}+", " "));
+        System.exit(status);
     }
 
     static final class Version implements IVersionProvider {

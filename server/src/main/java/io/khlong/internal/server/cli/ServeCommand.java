@@ -5,6 +5,7 @@ import io.khlong.internal.server.ServerOptions;
 import io.khlong.internal.wire.text.Alphabet;
 import java.net.URI;
 import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Mixin;
@@ -15,12 +16,17 @@ import picocli.CommandLine.TypeConversionException;
 @Command(
         name = "serve",
         description = "Runs the server until it is stopped.",
-        footer = "%nEach flag is also a variable: --public-url is KHLONG_PUBLIC_URL.",
+        footer =
+                "%nEach flag is also a variable: --public-url is KHLONG_PUBLIC_URL. A flag beats a variable, which beats the file.",
         mixinStandardHelpOptions = true,
         versionProvider = Main.Version.class)
 final class ServeCommand implements Runnable {
     private final ServerOptions.Builder options = ServerOptions.builder();
-    private final Environment environment;
+
+    /** {@link SettingSources} has read the file by the time that this command runs. */
+    @Option(names = "--config", paramLabel = "FILE", description = "A YAML file whose keys are these flags.")
+    @Nullable
+    String config;
 
     @Mixin
     private final OutboundFlags outbound = new OutboundFlags();
@@ -30,10 +36,6 @@ final class ServeCommand implements Runnable {
 
     @Mixin
     private final FirehoseFlags firehose = new FirehoseFlags();
-
-    ServeCommand(Environment environment) {
-        this.environment = environment;
-    }
 
     @Option(names = "--host", paramLabel = "ADDRESS", description = "Where to listen (default: 127.0.0.1).")
     void host(String value) {
@@ -90,7 +92,6 @@ final class ServeCommand implements Runnable {
     /** Returns once the server is ready. Its threads keep the process alive. */
     @Override
     public void run() {
-        environment.refuseUnsupported();
         ServerOptions chosen = options.outbound(outbound.toOptions())
                 .sns(sns.toOptions())
                 .firehose(firehose.toOptions())

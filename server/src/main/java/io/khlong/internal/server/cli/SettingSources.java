@@ -1,0 +1,105 @@
+package io.khlong.internal.server.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import io.khlong.internal.server.StartException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.ArgSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.ParseResult;
+
+/**
+ * Finds values for the flags that the command line left out: in variables, where {@code --public-url} is
+ * {@code KHLONG_PUBLIC_URL}, and failing that in the config file.
+ */
+final class SettingSources {
+    private static final String CONFIG = "config";
+
+    /** Ignoring one of these would leave a server more open than its operator believes. */
+    private static final List<String> UNSUPPORTED = List.of("KHLONG_ACCESS_KEYS", "KHLONG_ENFORCE_POLICIES");
+
+    private static final Map<String, String> SWITCH_WORDS =
+            Map.of("1", "true", "yes", "true", "on", "true", "0", "false", "no", "false", "off", "false");
+
+    private final Map<String, String> variables;
+    private final Map<String, OptionSpec> options = new TreeMap<>();
+    private final List<Setting> settings = new ArrayList<>();
+
+    SettingSources(Map<String, String> variables) {
+        this.variables = variables;
+    }
+
+    /** More arguments, to follow those that were parsed. */
+    List<String> argumentsAfter(ParseResult given) {
+        for (String name : UNSUPPORTED) {
+            if (!variables.getOrDefault(name, "").isEmpty()) {
+                throw new StartException(name + " is set, but this version of Khlong does not support it");
+            }
+        }
+        given.commandSpec().options().stream()
+                .filter(option -> !option.usageHelp() && !option.versionHelp())
+                .forEach(option -> options.put(nameOf(option), option));
+        Set<String> taken =
+                given.matchedOptions().stream().map(SettingSources::nameOf).collect(Collectors.toSet());
+        for (String name : options.keySet()) {
+            String value = variables.getOrDefault(variableOf(name), "");
+            if (!value.isEmpty() && taken.add(name)) {
+                settings.add(new Setting(name, value, variableOf(name)));
+            }
+        }
+        String config = given.matchedOptionValue(CONFIG, variables.getOrDefault(variableOf(CONFIG), ""));
+        if (!config.isEmpty()) {
+            ConfigFile.read(Path.of(config), fileKeys()).stream()
+                    .filter(setting -> !taken.contains(setting.name()))
+                    .forEach(settings::add);
+        }
+        return settings.stream().map(this::asArgument).toList();
+    }
+
+    /** Where a flag's value came from, unless that was the command line. */
+    @Nullable
+    String originOf(@Nullable ArgSpec argument, @Nullable String value) {
+        return settings.stream()
+                .filter(setting ->
+                        argument instanceof OptionSpec option && setting.name().equals(nameOf(option)))
+                .min(Comparator.comparing(
+                        setting -> value == null || !setting.value().endsWith(value)))
+                .map(Setting::origin)
+                .orElse(null);
+    }
+
+    private Map<String, ConfigFile.Form> fileKeys() {
+        Map<String, ConfigFile.Form> keys = new TreeMap<>();
+        options.forEach((name, option) -> {
+            ConfigFile.Form plural = option.typeInfo().isMap() ? ConfigFile.Form.MAPPING : ConfigFile.Form.LIST;
+            keys.put(name, option.isMultiValue() ? plural : ConfigFile.Form.SINGLE);
+        });
+        keys.remove(CONFIG);
+        return keys;
+    }
+
+    private String asArgument(Setting setting) {
+        boolean isSwitch =
+                requireNonNull(options.get(setting.name())).typeInfo().isBoolean();
+        String value = setting.value();
+        return "--" + setting.name() + "="
+                + (isSwitch ? SWITCH_WORDS.getOrDefault(value.toLowerCase(Locale.ROOT), value) : value);
+    }
+
+    private static String nameOf(OptionSpec option) {
+        return option.longestName().substring("--".length());
+    }
+
+    private static String variableOf(String name) {
+        return "KHLONG_" + name.replace('-', '_').toUpperCase(Locale.ROOT);
+    }
+}
