@@ -74,7 +74,7 @@ class QueueModelTest {
 
     private void submitSomething(long now) {
         int dice = random.nextInt(1000);
-        if (dice < 300 || receipts.isEmpty() && dice < 600) {
+        if (dice < 300 || (receipts.isEmpty() && dice < 600)) {
             send(now);
         } else if (dice < 650 || receipts.isEmpty()) {
             int max = 1 + random.nextInt(10);
