@@ -60,7 +60,7 @@ public final class AwsRouter implements HttpHandler {
         String target = exchange.header(TARGET);
         Protocol protocol = target == null
                 ? queryProtocol(exchange, queryEndpoints.get(0), new Parameters())
-                : new JsonProtocol(requireNonNullElse(endpointOf(target), endpoints.get(0)).model, exchange.body());
+                : JsonProtocol.of(requireNonNullElse(endpointOf(target), endpoints.get(0)).model, exchange);
         new Invocation(exchange, protocol).refuse(error);
     }
 
@@ -73,7 +73,7 @@ public final class AwsRouter implements HttpHandler {
             return;
         }
         Caller caller = callerOf(exchange, exchange.query().isEmpty() ? null : parametersOfUrl(exchange));
-        new Invocation(exchange, new JsonProtocol(endpoint.model, exchange.body()))
+        new Invocation(exchange, JsonProtocol.of(endpoint.model, exchange))
                 .run(endpoint.service, route, new AwsRequest(exchange, caller, false, publicUrl));
     }
 

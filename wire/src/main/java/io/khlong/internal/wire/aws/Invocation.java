@@ -12,7 +12,7 @@ import java.util.concurrent.ThreadLocalRandom;
 /** One call of an operation: read the input, run the handler, answer in the caller's protocol. */
 record Invocation(Exchange exchange, Protocol protocol) {
     private static final System.Logger LOG = System.getLogger(Invocation.class.getName());
-    private static final AsciiString REQUEST_ID = AsciiString.cached("x-amzn-RequestId");
+    static final AsciiString REQUEST_ID = AsciiString.cached("x-amzn-RequestId");
 
     <I, O> void run(AwsService service, Routes.Route<I, O> route, AwsRequest request) {
         try {
@@ -22,13 +22,13 @@ record Invocation(Exchange exchange, Protocol protocol) {
             }
             var unused = route.handler().handle(input.value(), request).whenComplete((output, failure) -> {
                 if (failure == null) {
-                    succeed(route.operation(), output);
+                    route.responder().respond(this, service, request, output);
                 } else {
-                    fail(service, route.operation(), request, failure);
+                    refuse(errorFor(service, route.operation(), request, failure));
                 }
             });
         } catch (RuntimeException e) {
-            fail(service, route.operation(), request, e);
+            refuse(errorFor(service, route.operation(), request, e));
         }
     }
 
@@ -37,7 +37,17 @@ record Invocation(Exchange exchange, Protocol protocol) {
         exchange.respond(protocol.error(error, requestId).header(REQUEST_ID, requestId));
     }
 
-    private <O> void succeed(Operation<?, O> operation, O output) {
+    void stream(Operation<?, ?> operation, AwsService service, AwsRequest request, EventSource events) {
+        if (protocol instanceof JsonProtocol json) {
+            new EventPump(json, events, failure -> errorFor(service, operation, request, failure))
+                    .start(exchange, newRequestId());
+        } else {
+            events.close();
+            refuse(AwsRouter.invalidAction(operation.name()));
+        }
+    }
+
+    <O> void succeed(Operation<?, O> operation, O output) {
         String requestId = newRequestId();
         try {
             exchange.respond(protocol.result(operation, output, requestId).header(REQUEST_ID, requestId));
@@ -46,16 +56,16 @@ record Invocation(Exchange exchange, Protocol protocol) {
         }
     }
 
-    private void fail(AwsService service, Operation<?, ?> operation, AwsRequest request, Throwable failure) {
+    private static AwsException errorFor(
+            AwsService service, Operation<?, ?> operation, AwsRequest request, Throwable failure) {
         Throwable cause =
                 failure instanceof CompletionException && failure.getCause() != null ? failure.getCause() : failure;
         if (cause instanceof CancellationException) {
             // Nobody reads this, but the exchange holds memory until it is answered.
-            refuse(ErrorCode.SERVICE_UNAVAILABLE.because("The client has left."));
-            return;
+            return ErrorCode.SERVICE_UNAVAILABLE.because("The client has left.");
         }
         AwsException error = cause instanceof AwsException own ? own : service.explain(cause, request);
-        refuse(error == null ? internalFailure(operation, cause) : error);
+        return error == null ? internalFailure(operation, cause) : error;
     }
 
     private static AwsException internalFailure(Operation<?, ?> operation, Throwable cause) {

@@ -1,25 +1,36 @@
 package io.khlong.internal.wire.aws;
 
+import io.khlong.internal.wire.http.Exchange;
 import io.khlong.internal.wire.http.Response;
+import io.khlong.internal.wire.json.Cbor;
 import io.khlong.internal.wire.json.Json;
 import io.khlong.internal.wire.json.JsonSink;
 import io.khlong.internal.wire.shape.Bound;
 import io.khlong.internal.wire.shape.MalformedInputException;
 import io.khlong.internal.wire.shape.StructureShape;
 import io.khlong.internal.wire.text.XmlText;
+import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.util.AsciiString;
+import java.io.OutputStream;
 import java.util.function.Consumer;
 import tools.jackson.core.JsonGenerator;
 
-/** AWS JSON 1.0 and 1.1. */
-record JsonProtocol(ServiceModel service, byte[] body) implements Protocol {
+/** AWS JSON 1.0 and 1.1, and the CBOR form of 1.1, which the Java SDKs speak to Kinesis. */
+record JsonProtocol(ServiceModel service, byte[] body, boolean cbor) implements Protocol {
     private static final AsciiString JSON_1_0 = AsciiString.cached("application/x-amz-json-1.0");
     private static final AsciiString JSON_1_1 = AsciiString.cached("application/x-amz-json-1.1");
+    private static final AsciiString CBOR_1_1 = AsciiString.cached("application/x-amz-cbor-1.1");
+
+    static JsonProtocol of(ServiceModel service, Exchange exchange) {
+        String type = isVersion11(service) ? exchange.header(HttpHeaderNames.CONTENT_TYPE) : null;
+        return new JsonProtocol(
+                service, exchange.body(), type != null && CBOR_1_1.regionMatches(true, 0, type, 0, CBOR_1_1.length()));
+    }
 
     @Override
     public <I> Bound<I> read(StructureShape<I> shape) {
         try {
-            return Json.read(body, shape);
+            return cbor ? Cbor.read(body, shape) : Json.read(body, shape);
         } catch (MalformedInputException e) {
             throw ErrorCode.SERIALIZATION.because(e.getMessage());
         }
@@ -27,26 +38,48 @@ record JsonProtocol(ServiceModel service, byte[] body) implements Protocol {
 
     @Override
     public <O> Response result(Operation<?, O> operation, O output, String requestId) {
-        return response(200, json -> operation.output().write(new JsonSink(json), output));
+        return Response.of(200, contentType(), out -> write(out, operation.output(), output));
     }
 
     @Override
     public Response error(AwsException error, String requestId) {
         ErrorCode code = error.code();
-        String namespace = service.isQueryCompatible() ? "com.amazonaws." + service.signingName() + "#" : "";
-        Response response = response(
-                code.status(),
-                json -> json.writeStartObject()
-                        .writeStringProperty("__type", namespace + code.shape())
-                        .writeStringProperty("message", XmlText.replaceForbidden(error.getMessage()))
-                        .writeEndObject());
+        Response response = Response.of(code.status(), contentType(), out -> write(out, error));
         return service.isQueryCompatible()
                 ? response.header("x-amzn-query-error", code.queryCode() + ";" + code.party())
                 : response;
     }
 
-    private Response response(int status, Consumer<JsonGenerator> document) {
-        AsciiString contentType = "1.1".equals(service.jsonVersion()) ? JSON_1_1 : JSON_1_0;
-        return Response.of(status, contentType, out -> Json.write(out, document));
+    AsciiString contentType() {
+        if (cbor) {
+            return CBOR_1_1;
+        }
+        return isVersion11(service) ? JSON_1_1 : JSON_1_0;
+    }
+
+    <T> void write(OutputStream out, StructureShape<T> shape, T value) {
+        writeDocument(out, json -> shape.write(cbor ? Cbor.sink(json) : new JsonSink(json), value));
+    }
+
+    void write(OutputStream out, AwsException error) {
+        String namespace = service.isQueryCompatible() ? "com.amazonaws." + service.signingName() + "#" : "";
+        writeDocument(
+                out,
+                json -> json.writeStartObject()
+                        .writeStringProperty("__type", namespace + error.code().shape())
+                        .writeStringProperty("message", XmlText.replaceForbidden(error.getMessage()))
+                        .writeEndObject());
+    }
+
+    private void writeDocument(OutputStream out, Consumer<JsonGenerator> document) {
+        if (cbor) {
+            Cbor.write(out, document);
+        } else {
+            Json.write(out, document);
+        }
+    }
+
+    private static boolean isVersion11(ServiceModel service) {
+        return "1.1".equals(service.jsonVersion());
     }
 }

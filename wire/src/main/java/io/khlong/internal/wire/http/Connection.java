@@ -2,16 +2,20 @@ package io.khlong.internal.wire.http;
 
 import io.khlong.internal.wire.text.Excerpt;
 import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.handler.codec.http.DefaultFullHttpResponse;
+import io.netty.handler.codec.http.DefaultHttpContent;
+import io.netty.handler.codec.http.DefaultHttpResponse;
 import io.netty.handler.codec.http.FullHttpResponse;
 import io.netty.handler.codec.http.HttpContent;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpHeaderValues;
 import io.netty.handler.codec.http.HttpObject;
 import io.netty.handler.codec.http.HttpRequest;
+import io.netty.handler.codec.http.HttpResponse;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.HttpVersion;
@@ -28,7 +32,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Turns one connection's HTTP messages into exchanges, one at a time. It goes on reading while an exchange is open,
- * which is how it learns that a waiting client has left. All of it runs on the connection's event loop.
+ * which is how it learns that a waiting client has left. All of it runs on the connection's event loop. In HTTP/2 each
+ * stream is a channel, and has one of these to itself.
  */
 @SuppressWarnings("FutureReturnValueIgnored") // A failed write or close shows as the channel going inactive.
 final class Connection extends ChannelInboundHandlerAdapter {
@@ -86,7 +91,11 @@ final class Connection extends ChannelInboundHandlerAdapter {
 
     @Override
     public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
-        LOG.log(cause instanceof IOException ? Level.DEBUG : Level.ERROR, "Closing a connection", cause);
+        closeAfter(channel, cause, cause instanceof IOException);
+    }
+
+    static void closeAfter(Channel channel, Throwable cause, boolean clientsFault) {
+        LOG.log(clientsFault ? Level.DEBUG : Level.ERROR, "Closing a connection", cause);
         channel.close();
     }
 
@@ -208,6 +217,31 @@ final class Connection extends ChannelInboundHandlerAdapter {
             stopReading();
             HttpUtil.setKeepAlive(response, false);
             channel.writeAndFlush(response).addListener(ChannelFutureListener.CLOSE);
+        }
+        proceed();
+    }
+
+    /** Any thread may call it. */
+    ResponseStream respondInParts(HttpRequest head, FullHttpResponse start) {
+        // An HTTP/1.0 client knows no chunks, and takes the close for the end.
+        boolean chunked = head.protocolVersion().isKeepAliveDefault();
+        boolean keepAlive = chunked && HttpUtil.isKeepAlive(head);
+        HttpResponse response = new DefaultHttpResponse(HttpVersion.HTTP_1_1, start.status(), start.headers());
+        response.headers().remove(HttpHeaderNames.CONTENT_LENGTH);
+        HttpUtil.setTransferEncodingChunked(response, chunked);
+        HttpUtil.setKeepAlive(response, keepAlive);
+        channel.write(response);
+        channel.writeAndFlush(new DefaultHttpContent(start.content()));
+        return new ResponseStream(channel, () -> channel.eventLoop().execute(() -> endParts(keepAlive)));
+    }
+
+    private void endParts(boolean keepAlive) {
+        open = null;
+        releaseBudget();
+        ChannelFuture written = channel.writeAndFlush(LastHttpContent.EMPTY_LAST_CONTENT);
+        if (!keepAlive) {
+            stopReading();
+            written.addListener(ChannelFutureListener.CLOSE);
         }
         proceed();
     }

@@ -55,7 +55,12 @@ public final class Exchange {
         connection.respond(head, response.message());
     }
 
-    /** Runs the action if the client leaves, or has left, before the response. */
+    /** Sends a response whose body goes on. The exchange stays open until the stream is ended. */
+    public ResponseStream respondInParts(Response start) {
+        return connection.respondInParts(head, start.message());
+    }
+
+    /** Runs the action if the client leaves, or has left, before the response is complete. */
     public void onAbandoned(Runnable action) {
         var unused = abandoned.thenRun(action);
     }

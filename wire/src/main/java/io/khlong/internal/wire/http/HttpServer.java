@@ -14,8 +14,6 @@ import io.netty.channel.epoll.EpollIoHandler;
 import io.netty.channel.epoll.EpollServerSocketChannel;
 import io.netty.channel.nio.NioIoHandler;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
-import io.netty.handler.codec.http.HttpDecoderConfig;
-import io.netty.handler.codec.http.HttpServerCodec;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import io.netty.util.concurrent.EventExecutor;
 import java.io.IOException;
@@ -27,8 +25,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The listening socket and its event loops. It binds at once, so that a busy port is found early, and accepts later. */
 public final class HttpServer implements AutoCloseable {
-    private static final int MAX_REQUEST_LINE_BYTES = 128 << 10;
-    private static final int MAX_HEADER_BYTES = 32 << 10;
 
     private final EventLoopGroup loops;
     private final BodyBudget budget;
@@ -56,7 +52,7 @@ public final class HttpServer implements AutoCloseable {
                 .childHandler(new ChannelInitializer<>() {
                     @Override
                     protected void initChannel(Channel channel) {
-                        serve(channel);
+                        channel.pipeline().addLast(new VersionSniffer(requireNonNull(handler), budget));
                     }
                 })
                 .bind(address)
@@ -66,15 +62,6 @@ public final class HttpServer implements AutoCloseable {
             close();
             throw new IOException(bound.cause().getMessage(), bound.cause());
         }
-    }
-
-    private void serve(Channel channel) {
-        HttpDecoderConfig limits = new HttpDecoderConfig()
-                .setMaxInitialLineLength(MAX_REQUEST_LINE_BYTES)
-                .setMaxHeaderSize(MAX_HEADER_BYTES)
-                .setMaxChunkSize(Connection.UNBUDGETED_BYTES);
-        channel.pipeline()
-                .addLast(new HttpServerCodec(limits), new Connection(channel, requireNonNull(handler), budget));
     }
 
     public InetSocketAddress address() {

@@ -16,14 +16,16 @@ import tools.jackson.core.json.JsonFactory;
 /** Reads and writes shapes as JSON documents. */
 public final class Json {
     private static final byte[] EMPTY_OBJECT = {'{', '}'};
-    private static final JsonFactory FACTORY = JsonFactory.builder()
-            .streamReadConstraints(StreamReadConstraints.builder()
-                    .maxNestingDepth(64)
-                    .maxNumberLength(64)
-                    // Far above any real request, but low enough that a body of tiny items cannot fill the heap.
-                    .maxTokenCount(100_000)
-                    .build())
+
+    static final StreamReadConstraints LIMITS = StreamReadConstraints.builder()
+            .maxNestingDepth(64)
+            .maxNumberLength(64)
+            // Far above any real request, but low enough that a body of tiny items cannot fill the heap.
+            .maxTokenCount(100_000)
             .build();
+
+    private static final JsonFactory FACTORY =
+            JsonFactory.builder().streamReadConstraints(LIMITS).build();
 
     private Json() {}
 
@@ -31,12 +33,7 @@ public final class Json {
     public static <T> Bound<T> read(byte[] body, Shape<T> shape) {
         try (JsonParser parser =
                 FACTORY.createParser(ObjectReadContext.empty(), body.length == 0 ? EMPTY_OBJECT : body)) {
-            parser.nextToken();
-            Bound<T> bound = Bound.read(new JsonSource(parser), shape);
-            if (parser.nextToken() != null) {
-                throw new MalformedInputException("The request has more after its JSON object");
-            }
-            return bound;
+            return new JsonSource(parser).readDocument(shape);
         } catch (JacksonException e) {
             throw new MalformedInputException("The request is not valid JSON: " + e.getOriginalMessage());
         }

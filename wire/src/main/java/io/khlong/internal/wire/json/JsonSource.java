@@ -1,6 +1,8 @@
 package io.khlong.internal.wire.json;
 
+import io.khlong.internal.wire.shape.Bound;
 import io.khlong.internal.wire.shape.MalformedInputException;
+import io.khlong.internal.wire.shape.Shape;
 import io.khlong.internal.wire.shape.ShapeSource;
 import io.khlong.internal.wire.shape.StructureShape;
 import java.time.Instant;
@@ -9,15 +11,23 @@ import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 
 /** Streams a request in AWS's JSON protocols. */
-public final class JsonSource implements ShapeSource {
+public class JsonSource implements ShapeSource {
     /** The year 9999, which keeps later arithmetic on milliseconds from overflowing. */
     private static final double MAX_EPOCH_SECONDS = 253_402_300_799_999.0;
 
-    private final JsonParser parser;
+    final JsonParser parser;
 
-    /** The parser must be at the first token of the value. */
     JsonSource(JsonParser parser) {
         this.parser = parser;
+    }
+
+    final <T> Bound<T> readDocument(Shape<T> shape) {
+        parser.nextToken();
+        Bound<T> bound = Bound.read(this, shape);
+        if (parser.nextToken() != null) {
+            throw new MalformedInputException("The request has more after its JSON object");
+        }
+        return bound;
     }
 
     @Override
@@ -108,8 +118,11 @@ public final class JsonSource implements ShapeSource {
 
     @Override
     public Instant readTimestamp() {
-        double seconds = readDouble();
-        if (Math.abs(seconds) > MAX_EPOCH_SECONDS) {
+        return instantAt(readDouble());
+    }
+
+    final Instant instantAt(double seconds) {
+        if (Double.isNaN(seconds) || Math.abs(seconds) > MAX_EPOCH_SECONDS) {
             throw new MalformedInputException(parser.getString() + " is not a time in epoch seconds");
         }
         return Instant.ofEpochMilli(Math.round(seconds * 1000));

@@ -9,6 +9,8 @@ public enum NoOutput {
     public static final StructureShape<NoOutput> SHAPE = new StructureShape<>(List.of()) {
         @Override
         public NoOutput read(ShapeReader in) {
+            in.source().enterStructure();
+            in.source().nextMember(this);
             return NO_OUTPUT;
         }
 

@@ -1,0 +1,84 @@
+package io.khlong.internal.wire.json;
+
+import io.khlong.internal.wire.shape.Bound;
+import io.khlong.internal.wire.shape.MalformedInputException;
+import io.khlong.internal.wire.shape.Shape;
+import io.khlong.internal.wire.shape.ShapeSink;
+import java.io.OutputStream;
+import java.time.Instant;
+import java.util.function.Consumer;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonGenerator;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+import tools.jackson.core.ObjectReadContext;
+import tools.jackson.core.ObjectWriteContext;
+import tools.jackson.dataformat.cbor.CBORFactory;
+import tools.jackson.dataformat.cbor.CBORGenerator;
+import tools.jackson.dataformat.cbor.CBORWriteFeature;
+
+/**
+ * Reads and writes shapes in AWS's CBOR: the same tree as its JSON, but with raw blobs, and with times as a whole number
+ * of milliseconds under the tag that RFC 8949 gives to seconds.
+ */
+public final class Cbor {
+    private static final byte[] EMPTY_MAP = {(byte) 0xA0};
+    private static final int EPOCH_TIME_TAG = 1;
+
+    private static final CBORFactory FACTORY = CBORFactory.builder()
+            .streamReadConstraints(Json.LIMITS)
+            .enable(CBORWriteFeature.LENIENT_UTF_ENCODING)
+            .build();
+
+    private Cbor() {}
+
+    /** An empty body counts as an empty map. */
+    public static <T> Bound<T> read(byte[] body, Shape<T> shape) {
+        try (JsonParser parser = FACTORY.createParser(ObjectReadContext.empty(), body.length == 0 ? EMPTY_MAP : body)) {
+            return new Source(parser).readDocument(shape);
+        } catch (JacksonException e) {
+            throw new MalformedInputException("The request is not valid CBOR: " + e.getOriginalMessage());
+        }
+    }
+
+    public static void write(OutputStream out, Consumer<JsonGenerator> document) {
+        try (JsonGenerator cbor = FACTORY.createGenerator(ObjectWriteContext.empty(), out)) {
+            document.accept(cbor);
+        }
+    }
+
+    /** For a generator that {@link #write} has made. */
+    public static ShapeSink sink(JsonGenerator cbor) {
+        return new JsonSink(cbor) {
+            @Override
+            public void timestamp(Instant value) {
+                ((CBORGenerator) json).writeTag(EPOCH_TIME_TAG);
+                json.writeNumber(value.toEpochMilli());
+            }
+        };
+    }
+
+    private static final class Source extends JsonSource {
+        /** As seconds this would be in the year 5138, and as milliseconds it is in 1973. */
+        private static final double LARGEST_SECONDS = 1e11;
+
+        Source(JsonParser parser) {
+            super(parser);
+        }
+
+        @Override
+        public byte[] readBlob() {
+            return parser.hasToken(JsonToken.VALUE_EMBEDDED_OBJECT) && parser.getEmbeddedObject() instanceof byte[] blob
+                    ? blob
+                    : super.readBlob();
+        }
+
+        /** A fraction comes from a client that follows the RFC. */
+        @Override
+        public Instant readTimestamp() {
+            double number = readDouble();
+            boolean inMillis = parser.hasToken(JsonToken.VALUE_NUMBER_INT) || number > LARGEST_SECONDS;
+            return instantAt(inMillis ? number / 1000 : number);
+        }
+    }
+}
