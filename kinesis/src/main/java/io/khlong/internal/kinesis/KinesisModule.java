@@ -2,6 +2,8 @@ package io.khlong.internal.kinesis;
 
 import io.khlong.internal.engine.machine.MachineKind;
 import io.khlong.internal.engine.runtime.Engine;
+import io.khlong.internal.kinesis.account.AccountMachine;
+import io.khlong.internal.kinesis.api.KinesisService;
 import io.khlong.internal.kinesis.stream.Streams;
 import io.khlong.internal.kit.ServiceContext;
 import io.khlong.internal.kit.ServiceModule;
@@ -12,11 +14,11 @@ import java.util.List;
 public record KinesisModule(ServiceContext context) implements ServiceModule {
     @Override
     public List<MachineKind> machineKinds() {
-        return List.of(new Streams(context.enforceQuotas()));
+        return List.of(new Streams(context.enforceQuotas()), new AccountMachine.Kind());
     }
 
     @Override
     public List<AwsService> connect(Engine engine) {
-        return List.of();
+        return List.of(new KinesisService(engine, context.enforceQuotas()));
     }
 }
