@@ -1,0 +1,123 @@
+package io.khlong.internal.kinesis;
+
+import static io.khlong.internal.kinesis.StreamFixture.bodies;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.khlong.internal.kinesis.record.KinesisError;
+import io.khlong.internal.kinesis.shard.ShardInfo;
+import io.khlong.internal.kinesis.source.StreamSource;
+import io.khlong.internal.kinesis.stream.ConsumerCommands;
+import io.khlong.internal.kinesis.stream.ConsumerName;
+import io.khlong.internal.kinesis.stream.FanOut;
+import io.khlong.internal.kinesis.stream.Resharding;
+import io.khlong.internal.kinesis.stream.StartAt;
+import io.khlong.internal.kinesis.stream.StreamCommands;
+import io.khlong.internal.kinesis.stream.StreamSettings;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Test;
+
+/** Subscriptions and whole-stream readers, which both park in the machine. */
+class WaitingReadersTest {
+    private final StreamFixture stream = StreamFixture.withShards(1, false);
+    private final ConsumerName consumer =
+            stream.call(new ConsumerCommands.Register("reader", Map.of(), 20)).exactName();
+
+    @Test
+    void aSubscriberSeesARecordOnlyOnceItIsDurable() {
+        CompletableFuture<FanOut.Event> event = stream.submit(new FanOut.NextEvent(stream.call(subscribe())));
+        stream.simulation.runUntilIdle();
+
+        stream.simulation.holdCommits(true);
+        var unused = stream.submit(StreamFixture.putOf("key", "live"));
+        stream.simulation.runUntilIdle();
+        assertThat(event).isNotDone();
+
+        stream.simulation.holdCommits(false);
+        stream.simulation.runUntilIdle();
+        assertThat(event)
+                .isCompletedWithValueMatching(
+                        pushed -> bodies(pushed.page().records()).equals(List.of("live")));
+    }
+
+    @Test
+    void anIdleSubscriptionHasHeartbeatsAndEndsAfterFiveMinutes() {
+        stream.put("key", "old");
+        long start = stream.now();
+        FanOut.Ticket ticket = stream.call(subscribe());
+        String continuation = "";
+        while (ticket != null) {
+            long before = stream.now();
+            FanOut.Event event = stream.call(new FanOut.NextEvent(ticket));
+            assertThat(stream.now() - before).isBetween(1L, 5_000L);
+            assertThat(event.page().records()).isEmpty();
+            continuation = event.continuationNumber();
+            ticket = event.next();
+        }
+        assertThat(stream.now() - start).isEqualTo(300_000);
+
+        stream.put("key", "new");
+        for (StartAt.Type type : List.of(StartAt.Type.AT_SEQUENCE_NUMBER, StartAt.Type.AFTER_SEQUENCE_NUMBER)) {
+            assertThat(stream.read(0, new StartAt(type, continuation, null))).containsExactly("new");
+        }
+    }
+
+    @Test
+    void aSubscriptionCanBeTakenOverFromItsFifthSecond() {
+        FanOut.Ticket older = stream.call(subscribe());
+        stream.elapse(Duration.ofMillis(4_999));
+        stream.assertRefused(subscribe(), KinesisError.RESOURCE_IN_USE);
+
+        stream.elapse(Duration.ofMillis(1));
+        stream.call(subscribe());
+        stream.assertRefused(new FanOut.NextEvent(older), KinesisError.RESOURCE_IN_USE);
+
+        stream.call(new FanOut.Unsubscribe(older));
+        stream.assertRefused(subscribe(), KinesisError.RESOURCE_IN_USE);
+    }
+
+    @Test
+    void aStoppingServerEndsItsSubscriptions() {
+        CompletableFuture<FanOut.Event> event = stream.submit(new FanOut.NextEvent(stream.call(subscribe())));
+        stream.simulation.runUntilIdle();
+        stream.simulation.await(stream.simulation.engine().stop());
+        assertThat(event).isCompletedWithValueMatching(last -> last.next() == null);
+    }
+
+    @Test
+    void aWholeStreamReaderWakesForARecordInAShardThatDidNotExistYet() {
+        stream.put("key", "old");
+        CompletableFuture<StreamSource.Reply> reply = stream.submit(readFromNow());
+        stream.call(new Resharding.Rescale(2));
+        stream.call(new Resharding.Rescale(1));
+        assertThat(reply).isNotDone();
+
+        stream.put("key", "new");
+        stream.simulation.runUntilIdle();
+        assertThat(reply)
+                .isCompletedWithValueMatching(
+                        batch -> bodies(((StreamSource.Batch) batch).records()).equals(List.of("new")));
+    }
+
+    @Test
+    void aWholeStreamReaderLearnsThatItsStreamIsGoneOrIsAnother() {
+        StreamSource.Read read = readFromNow();
+        CompletableFuture<StreamSource.Reply> parked = stream.submit(read);
+        stream.call(new StreamCommands.Destroy(true));
+        assertThat(stream.simulation.await(parked)).isEqualTo(new StreamSource.Gone(false));
+        assertThat(stream.call(new StreamSource.Latest())).isEmpty();
+
+        stream.create(StreamSettings.DEFAULTS, 1);
+        assertThat(stream.call(read)).isEqualTo(new StreamSource.Gone(true));
+    }
+
+    private StreamSource.Read readFromNow() {
+        return new StreamSource.Read(stream.call(new StreamSource.Latest()).orElseThrow(), 100, 1 << 20, 60_000);
+    }
+
+    private FanOut.Subscribe subscribe() {
+        return new FanOut.Subscribe(consumer, ShardInfo.idOf(0), new StartAt(StartAt.Type.LATEST, null, null), false);
+    }
+}
