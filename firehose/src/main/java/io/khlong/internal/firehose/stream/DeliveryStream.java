@@ -2,11 +2,13 @@ package io.khlong.internal.firehose.stream;
 
 import io.khlong.internal.engine.handoff.Inbox;
 import io.khlong.internal.engine.machine.Address;
+import io.khlong.internal.engine.machine.Machine;
 import io.khlong.internal.engine.machine.Turn;
 import io.khlong.internal.engine.machine.Writes;
 import io.khlong.internal.engine.store.Key;
 import io.khlong.internal.engine.store.Keyspace;
 import io.khlong.internal.engine.store.StoreReader;
+import org.jspecify.annotations.Nullable;
 
 /** A delivery stream that exists: its definition, its source and its buffers. */
 final class DeliveryStream {
@@ -16,6 +18,7 @@ final class DeliveryStream {
 
     private final DeliveryStreamMachine machine;
     private final Key space;
+    final @Nullable KinesisReader reader;
 
     DeliveryStream(DeliveryStreamMachine machine, Definition definition) {
         this.machine = machine;
@@ -23,10 +26,16 @@ final class DeliveryStream {
         this.space = Keyspace.resource(definition.id());
         this.inbox = new Inbox(space.tag('i'), machine.cache);
         this.buffers = new Buffers(this, space, machine.cache);
+        this.reader = definition.source() instanceof Source.Kinesis kinesis
+                ? new KinesisReader(this, kinesis, space.tag('s'))
+                : null;
     }
 
     void restore(StoreReader store) {
         buffers.restore(store);
+        if (reader != null) {
+            reader.restore(store);
+        }
     }
 
     Address address() {
@@ -38,7 +47,7 @@ final class DeliveryStream {
     }
 
     boolean isReadingSourceUpTo(long arrivedBy) {
-        return false;
+        return reader != null && reader.isReadingUpTo(arrivedBy);
     }
 
     void dispatch(Turn turn, Attempt attempt) {
@@ -46,11 +55,16 @@ final class DeliveryStream {
     }
 
     long nextTimerAt() {
-        return buffers.nextTimerAt();
+        return Math.min(buffers.nextTimerAt(), reader == null ? Machine.NEVER : reader.nextPollAt());
     }
 
     void onTimer(Turn turn) {
-        buffers.onTimer(turn);
+        if (reader != null && reader.nextPollAt() <= turn.now()) {
+            reader.poll(turn);
+        }
+        if (buffers.nextTimerAt() <= turn.now()) {
+            buffers.onTimer(turn);
+        }
     }
 
     void save(Writes writes) {

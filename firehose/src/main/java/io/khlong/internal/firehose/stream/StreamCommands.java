@@ -24,8 +24,13 @@ public final class StreamCommands {
         public Done run(DeliveryStreamMachine machine, Turn turn) {
             checkEncryption(source, encryption);
             long now = turn.now();
-            machine.create(
-                    turn, new Definition(turn.newId(), now, source, 1, now, plan, tags, encryption, Machine.NEVER));
+            KinesisReader reader = machine.create(
+                            turn,
+                            new Definition(turn.newId(), now, source, 1, now, plan, tags, encryption, Machine.NEVER))
+                    .reader;
+            if (reader != null) {
+                reader.moveTo(turn, sourcePosition);
+            }
             return Done.DONE;
         }
     }

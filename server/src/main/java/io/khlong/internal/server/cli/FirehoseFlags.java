@@ -1,11 +1,55 @@
 package io.khlong.internal.server.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import io.khlong.internal.firehose.FirehoseOptions;
+import java.net.URI;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
 
 /** The flags behind {@link FirehoseOptions}. */
-@picocli.CommandLine.Command
 final class FirehoseFlags {
+    @Option(
+            names = "--s3-endpoint",
+            paramLabel = "URL",
+            converter = HttpUrlConverter.class,
+            description =
+                    "An S3-compatible server for Firehose's objects. Default: files in the data folder's buckets/.")
+    private @Nullable URI s3Endpoint;
+
+    @Option(
+            names = "--glue-endpoint",
+            paramLabel = "URL",
+            converter = HttpUrlConverter.class,
+            description = "A server that answers Glue's GetTable, for the schemas of Parquet and ORC.")
+    private @Nullable URI glueEndpoint;
+
+    @Option(
+            names = "--table-schema",
+            paramLabel = "DB.TABLE=COLUMNS",
+            description =
+                    "A schema for Parquet and ORC, such as 'shop.orders=id bigint, tags array<string>'. Repeatable.")
+    private Map<String, String> tableSchemas = new LinkedHashMap<>();
+
+    @Spec(Spec.Target.MIXEE)
+    private @Nullable CommandSpec command;
+
     FirehoseOptions toOptions() {
-        return FirehoseOptions.DEFAULTS;
+        FirehoseOptions options = new FirehoseOptions(s3Endpoint, glueEndpoint, Map.of());
+        for (Map.Entry<String, String> table : tableSchemas.entrySet()) {
+            try {
+                options = options.withTable(table.getKey(), table.getValue());
+            } catch (IllegalArgumentException e) {
+                throw new ParameterException(
+                        requireNonNull(command).commandLine(),
+                        "Invalid value for option '--table-schema' (" + table.getKey() + "): " + e.getMessage());
+            }
+        }
+        return options;
     }
 }

@@ -1,0 +1,206 @@
+package io.khlong.internal.firehose.delivery;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import io.khlong.internal.engine.machine.Address;
+import io.khlong.internal.engine.machine.Done;
+import io.khlong.internal.engine.runtime.Engine;
+import io.khlong.internal.firehose.FirehoseOptions;
+import io.khlong.internal.firehose.api.DestinationCheck;
+import io.khlong.internal.firehose.conversion.TableCatalog;
+import io.khlong.internal.firehose.job.Job;
+import io.khlong.internal.firehose.job.Sink;
+import io.khlong.internal.firehose.processing.ProcessingSink;
+import io.khlong.internal.firehose.s3.ConvertingSink;
+import io.khlong.internal.firehose.s3.LocalBuckets;
+import io.khlong.internal.firehose.s3.ObjectSink;
+import io.khlong.internal.firehose.s3.ObjectWriter;
+import io.khlong.internal.firehose.s3.S3Service;
+import io.khlong.internal.firehose.settings.Destination;
+import io.khlong.internal.firehose.settings.Target;
+import io.khlong.internal.firehose.sink.HttpEndpointSink;
+import io.khlong.internal.firehose.sink.RedshiftSink;
+import io.khlong.internal.firehose.sink.SearchSink;
+import io.khlong.internal.firehose.sink.SplunkSink;
+import io.khlong.internal.firehose.stream.Attempt;
+import io.khlong.internal.firehose.stream.Courier;
+import io.khlong.internal.firehose.stream.DeliveryStreams;
+import io.khlong.internal.firehose.stream.Failure;
+import io.khlong.internal.firehose.stream.Lane;
+import io.khlong.internal.firehose.stream.Outcome;
+import io.khlong.internal.firehose.stream.Report;
+import io.khlong.internal.firehose.stream.RetryPolicy;
+import io.khlong.internal.outbound.Outbound;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.lang.System.Logger.Level;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * Carries out the attempts of every delivery stream. Workers read, process and encode records; none of them waits for
+ * the outside. An attempt that is cut off, by a stop or a crash, is made again after the next start.
+ */
+public final class Dispatcher implements Courier, DestinationCheck, AutoCloseable {
+    private static final System.Logger LOG = System.getLogger(Dispatcher.class.getName());
+    private static final Failure SUPERSEDED = new Failure("Superseded", "The attempt was cut off.");
+    private static final int DATABASE_THREADS = 8;
+    private static final long HEAP_BYTES_PER_WORKER = 128 << 20;
+
+    /** A slice, its request body, and that body's buffer while it grows. */
+    private static final int COPIES_OF_A_SLICE = 4;
+
+    private final Engine engine;
+    private final Outbound outbound;
+    private final Workers workers;
+    private final Workers databaseThreads = new Workers("khlong-firehose-jdbc", DATABASE_THREADS);
+    private final MemoryBudget memory;
+    private final ObjectWriter objects;
+    private final ConvertingSink converting;
+
+    public Dispatcher(Engine engine, Outbound outbound, FirehoseOptions options, Path dataFolder) {
+        this.engine = engine;
+        this.outbound = outbound;
+        long heap = Runtime.getRuntime().maxMemory();
+        long threads = Math.min(Runtime.getRuntime().availableProcessors(), heap / HEAP_BYTES_PER_WORKER);
+        this.workers = new Workers("khlong-firehose", (int) Math.max(2, threads));
+        this.memory = new MemoryBudget(heap / 4);
+        URI s3 = options.s3Endpoint();
+        this.objects = new ObjectWriter(
+                dataFolder.resolve("staging").resolve("firehose"),
+                s3 == null ? new LocalBuckets(dataFolder.resolve("buckets")) : new S3Service(s3, outbound, workers));
+        this.converting =
+                new ConvertingSink(objects, new TableCatalog(options.tables(), options.glueEndpoint(), outbound));
+    }
+
+    @Override
+    public CompletableFuture<Void> check(Address stream, Destination destination) {
+        return CompletableFuture.runAsync(() -> ProcessingSink.check(destination.processing(), outbound), workers)
+                .thenComposeAsync(
+                        checked -> destination.target() instanceof Target.S3 s3 && s3.conversion() != null
+                                ? converting.check(stream, s3.conversion(), workers)
+                                : completedFuture(null),
+                        workers);
+    }
+
+    @Override
+    public void dispatch(Attempt attempt) {
+        var unused = CompletableFuture.supplyAsync(() -> new Job(attempt, engine, workers), workers)
+                .thenCompose(job -> {
+                    long bytes = heapBytesOf(job);
+                    CompletableFuture<Job> admitted = new CompletableFuture<>();
+                    memory.acquire(bytes, () -> workers.execute(() -> admitted.complete(job)));
+                    return admitted.thenComposeAsync(this::run, workers)
+                            .exceptionally(failure -> ownFault(attempt, failure))
+                            .thenCompose(outcome -> report(attempt, outcome))
+                            .whenComplete((done, failure) -> memory.release(bytes));
+                })
+                .exceptionallyCompose(failure -> report(attempt, ownFault(attempt, failure)));
+    }
+
+    private static long heapBytesOf(Job job) {
+        boolean expands = job.attempt().route().lane() == Lane.PROCESSING
+                && job.destination().processing().decompresses();
+        return COPIES_OF_A_SLICE
+                * (expands ? Job.MAX_SLICE_BYTES : Math.min(job.batch().bytes(), Job.MAX_SLICE_BYTES));
+    }
+
+    private CompletableFuture<Outcome> run(Job job) {
+        Sink sink = sinkOf(job);
+        Failure givenUp = job.attempt().givenUp();
+        try {
+            if (givenUp == null) {
+                return sink.deliver(job);
+            }
+            warn(job.attempt(), "retries have run out (" + givenUp.code() + "); records go to the error output");
+            return sink.giveUp(job, givenUp);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private Sink sinkOf(Job job) {
+        Lane lane = job.attempt().route().lane();
+        Target target = job.destination().target();
+        if (lane == Lane.PROCESSING) {
+            return new ProcessingSink(outbound);
+        }
+        if (lane != Lane.DESTINATION) {
+            return new ObjectSink(objects);
+        }
+        if (target instanceof Target.Http http) {
+            return new HttpEndpointSink(http, outbound);
+        }
+        if (target instanceof Target.Splunk splunk) {
+            return new SplunkSink(splunk, outbound);
+        }
+        if (target instanceof Target.Search search) {
+            return new SearchSink(search, outbound);
+        }
+        if (target instanceof Target.Redshift redshift) {
+            return new RedshiftSink(redshift, objects, databaseThreads);
+        }
+        return ((Target.S3) target).conversion() == null ? new ObjectSink(objects) : converting;
+    }
+
+    /** The records are not to blame, so they stay where they are. */
+    private Outcome ownFault(Attempt attempt, Throwable failure) {
+        Throwable cause =
+                failure instanceof CompletionException && failure.getCause() != null ? failure.getCause() : failure;
+        if (cause instanceof Job.SupersededException || workers.isClosed()) {
+            return new Outcome.Failed(SUPERSEDED, RetryPolicy.FOR_EVER);
+        }
+        if (!(cause instanceof UncheckedIOException) && isWorthLogging(attempt)) {
+            LOG.log(Level.ERROR, "A delivery failed inside Khlong", cause);
+        }
+        return new Outcome.Failed(new Failure("InternalError", String.valueOf(cause)), RetryPolicy.FOR_EVER);
+    }
+
+    private CompletableFuture<Done> report(Attempt attempt, Outcome outcome) {
+        if (outcome instanceof Outcome.Failed failed
+                && !failed.failure().equals(SUPERSEDED)
+                && isWorthLogging(attempt)) {
+            // What an endpoint or function says may quote records, and will be in the error output anyway.
+            String detail = failed.retry().equals(RetryPolicy.FOR_EVER)
+                    ? ": " + failed.failure().message()
+                    : "";
+            warn(
+                    attempt,
+                    "attempt " + (attempt.failedAttempts() + 1) + " failed with "
+                            + failed.failure().code() + detail);
+        }
+        return submitUntilTaken(attempt.stream(), new Report(attempt.route(), attempt.ticket(), outcome));
+    }
+
+    private CompletableFuture<Done> submitUntilTaken(Address stream, Report report) {
+        if (workers.isClosed()) {
+            return completedFuture(Done.DONE);
+        }
+        return engine.submit(stream, report)
+                .exceptionallyComposeAsync(
+                        failure -> submitUntilTaken(stream, report),
+                        CompletableFuture.delayedExecutor(1, TimeUnit.SECONDS, workers));
+    }
+
+    /** The first, second, fourth, eighth attempt and so on. */
+    private static boolean isWorthLogging(Attempt attempt) {
+        return Integer.bitCount(attempt.failedAttempts() + 1) == 1;
+    }
+
+    private static void warn(Attempt attempt, String text) {
+        String lane = attempt.route().lane().name().toLowerCase(Locale.ROOT);
+        LOG.log(
+                Level.WARNING,
+                DeliveryStreams.arn(attempt.stream()) + " (" + lane + "): " + text.replaceAll("\\p{Cntrl}", " "));
+    }
+
+    @Override
+    public void close() {
+        databaseThreads.abandon();
+        workers.close();
+    }
+}

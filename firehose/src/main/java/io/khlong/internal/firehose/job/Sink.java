@@ -1,0 +1,33 @@
+package io.khlong.internal.firehose.job;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import io.khlong.internal.firehose.stream.Failure;
+import io.khlong.internal.firehose.stream.Outcome;
+import io.khlong.internal.firehose.stream.Routed;
+import java.io.IOException;
+import java.util.concurrent.CompletableFuture;
+
+/** Where the records of a buffer go. Its methods are called on a worker thread, and must not wait for the outside. */
+public interface Sink {
+    /** How much of a batch that has been given up one commit moves to the error output. */
+    int DIVERTED_RECORDS = 5_000;
+
+    int DIVERTED_BYTES = 4 << 20;
+
+    /** The future fails only for a fault of this server's own. */
+    CompletableFuture<Outcome> deliver(Job job) throws IOException;
+
+    /** The error output's entry for a record that could not be delivered. */
+    Routed failed(Job job, Job.Entry entry, Failure failure);
+
+    /** Deals with a batch whose retries have run out. */
+    default CompletableFuture<Outcome> giveUp(Job job, Failure failure) throws IOException {
+        Job.Slice slice = job.slice(DIVERTED_RECORDS, DIVERTED_BYTES);
+        return completedFuture(new Outcome.Settled(
+                slice.end(),
+                slice.entries().stream()
+                        .map(entry -> failed(job, entry, failure))
+                        .toList()));
+    }
+}

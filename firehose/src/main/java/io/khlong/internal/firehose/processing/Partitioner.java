@@ -1,0 +1,73 @@
+package io.khlong.internal.firehose.processing;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.khlong.internal.firehose.settings.Destination;
+import io.khlong.internal.firehose.settings.Prefix;
+import io.khlong.internal.firehose.stream.Route;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** Chooses the buffer for a processed record: with dynamic partitioning, one for each set of keys. */
+final class Partitioner {
+    static final String ERROR_TYPE = "metadata-extraction-failed";
+
+    private final Prefix prefix;
+    private final Set<String> expressions;
+    private final @Nullable JqQuery query;
+    private final Map<Map<String, String>, Route> routes = new HashMap<>();
+
+    Partitioner(Destination destination) {
+        this.prefix = destination.s3().prefix();
+        this.expressions = prefix.partitionKeys();
+        String text = destination.processing().query();
+        this.query = text == null ? null : new JqQuery(text);
+    }
+
+    int partitionCount() {
+        return routes.size();
+    }
+
+    Route routeOf(byte[] data, JsonNode lambdaKeys) throws BadRecordException {
+        if (expressions.isEmpty()) {
+            return Route.DESTINATION;
+        }
+        Map<String, String> queryKeys = query == null ? Map.of() : query.keysOf(data);
+        Map<String, String> keys = new HashMap<>();
+        for (String expression : expressions) {
+            String name = expression.substring(expression.indexOf(':') + 1);
+            String value =
+                    expression.startsWith(Prefix.FROM_QUERY) ? queryKeys.get(name) : scalar(lambdaKeys.path(name));
+            if (value == null || value.isEmpty()) {
+                throw failed("The partition key " + name + " is missing, null or empty, or is an array or object.");
+            }
+            keys.put(asStored(expression), asStored(value));
+        }
+        Route route = routes.get(keys);
+        if (route == null) {
+            if (!prefix.fits(keys)) {
+                throw failed("With the record's partition keys, the prefix is longer than " + Prefix.MAX_LENGTH
+                        + " characters.");
+            }
+            route = Route.partition(asStored(prefix.text()), keys);
+            routes.put(keys, route);
+        }
+        return route;
+    }
+
+    static BadRecordException failed(String message) {
+        return new BadRecordException(ERROR_TYPE, "DynamicPartitioning.MetadataExtractionFailed", message);
+    }
+
+    private static @Nullable String scalar(JsonNode value) {
+        return value.isString() || value.isNumber() || value.isBoolean() ? value.asString() : null;
+    }
+
+    /** Unpaired surrogates do not survive being stored, and two buffers must not come back with one route. */
+    private static String asStored(String text) {
+        return new String(text.getBytes(UTF_8), UTF_8);
+    }
+}

@@ -1,0 +1,162 @@
+package io.khlong.internal.firehose.s3;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import io.khlong.internal.engine.machine.Address;
+import io.khlong.internal.firehose.conversion.Converters;
+import io.khlong.internal.firehose.conversion.TableCatalog;
+import io.khlong.internal.firehose.job.ErrorOutput;
+import io.khlong.internal.firehose.job.Job;
+import io.khlong.internal.firehose.job.Sink;
+import io.khlong.internal.firehose.settings.Bucket;
+import io.khlong.internal.firehose.settings.Compression;
+import io.khlong.internal.firehose.settings.Conversion;
+import io.khlong.internal.firehose.settings.Target;
+import io.khlong.internal.firehose.stream.Failure;
+import io.khlong.internal.firehose.stream.FirehoseError;
+import io.khlong.internal.firehose.stream.Outcome;
+import io.khlong.internal.firehose.stream.RetryPolicy;
+import io.khlong.internal.firehose.stream.Routed;
+import io.khlong.internal.firehose.stream.StreamRecord;
+import io.khlong.internal.outbound.CallFailedException;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Writes a batch as one Parquet or ORC object, and the records that do not fit the table as an object of errors. */
+public record ConvertingSink(ObjectWriter objects, TableCatalog catalog) implements Sink {
+    /** Fails with a rejection unless the conversion could run now. */
+    public CompletableFuture<Void> check(Address stream, Conversion conversion, Executor workers) {
+        return prepare(stream, conversion, workers).handle((converter, failure) -> {
+            if (failure != null) {
+                throw FirehoseError.invalid(explain(conversion, failure));
+            }
+            return null;
+        });
+    }
+
+    @Override
+    public CompletableFuture<Outcome> deliver(Job job) {
+        Conversion conversion = requireNonNull(((Target.S3) job.destination().target()).conversion());
+        // The table is looked up for each batch, so that a new column takes effect. Without it, the batch waits.
+        CompletableFuture<Converters.Converter> prepared = prepare(job.attempt().stream(), conversion, job.workers());
+        return prepared.handle((converter, failure) -> failure)
+                .thenComposeAsync(
+                        failure -> {
+                            if (failure != null) {
+                                Failure noSchema =
+                                        new Failure("DataFormatConversion.InvalidSchema", explain(conversion, failure));
+                                return completedFuture(new Outcome.Failed(noSchema, RetryPolicy.FOR_EVER));
+                            }
+                            return ObjectSink.settle(
+                                    job,
+                                    convert(job, conversion, prepared.join()),
+                                    job.destination().retry());
+                        },
+                        job.workers());
+    }
+
+    private CompletableFuture<Converters.Converter> prepare(Address stream, Conversion conversion, Executor workers) {
+        return catalog.find(conversion.table().within(stream))
+                .thenApplyAsync(
+                        table -> Converters.find()
+                                .orElseThrow(() ->
+                                        new IllegalStateException("khlong-firehose-formats is not on the class path"))
+                                .prepare(conversion, table),
+                        workers);
+    }
+
+    private static String explain(Conversion conversion, Throwable failure) {
+        return "DataFormatConversionConfiguration cannot use the table "
+                + conversion.table().qualifiedName() + ": "
+                + CallFailedException.from(failure).getMessage();
+    }
+
+    private CompletableFuture<Void> convert(Job job, Conversion conversion, Converters.Converter converter) {
+        Bucket bucket = job.destination().s3();
+        ObjectKeys keys = new ObjectKeys(job.attempt(), bucket);
+        Staged rows = new Staged(keys.data(converter.extension()));
+        Staged errors = new Staged(keys.errors(Conversion.ERROR_TYPE));
+        CompletableFuture<Void> stored;
+        try {
+            try (Converters.Output output = converter.create(rows.begin());
+                    OutputStream errorOutput =
+                            ObjectWriter.open(errors.begin(), errors.name, Compression.UNCOMPRESSED)) {
+                job.forEach(entry -> {
+                    Failure failure = output.write(entry.record().data());
+                    if (failure == null) {
+                        rows.hasRecords = true;
+                    } else {
+                        errors.hasRecords = true;
+                        errorOutput.write(ErrorOutput.line(describe(job, conversion, entry.record(), failure)));
+                    }
+                });
+            }
+            stored = rows.store().thenComposeAsync(done -> errors.store(), job.workers());
+        } catch (IOException e) {
+            stored = CompletableFuture.failedFuture(new UncheckedIOException(e));
+        } catch (RuntimeException | Error e) {
+            stored = CompletableFuture.failedFuture(e);
+        }
+        return stored.whenComplete((done, failure) -> {
+            rows.discard();
+            errors.discard();
+        });
+    }
+
+    /** An object that is stored only if a record went into it. */
+    private final class Staged {
+        final ObjectStore.Name name;
+        boolean hasRecords;
+        private @Nullable Path file;
+
+        Staged(ObjectStore.Name name) {
+            this.name = name;
+        }
+
+        Path begin() throws IOException {
+            file = objects.newFile();
+            return file;
+        }
+
+        CompletableFuture<Void> store() {
+            return hasRecords
+                    ? objects.store(name, requireNonNull(file), Compression.UNCOMPRESSED)
+                    : completedFuture(null);
+        }
+
+        void discard() {
+            if (file != null) {
+                ObjectWriter.discard(file);
+            }
+        }
+    }
+
+    private static ObjectNode describe(Job job, Conversion conversion, StreamRecord record, Failure failure) {
+        ObjectNode error = ErrorOutput.describe(job, record, failure);
+        error.set("lastErrorCode", error.remove("errorCode"));
+        error.set("lastErrorMessage", error.remove("errorMessage"));
+        StreamRecord.Origin origin = record.origin();
+        error.put("sequenceNumber", origin == null ? null : origin.sequenceNumber());
+        error.put("subSequenceNumber", origin == null ? null : origin.subsequenceNumber());
+        Conversion.Table table = conversion.table().within(job.attempt().stream());
+        error.putObject("dataCatalogTable")
+                .put("catalogId", table.catalogId())
+                .put("databaseName", table.database())
+                .put("tableName", table.name())
+                .put("region", table.region())
+                .put("versionId", table.version());
+        return error;
+    }
+
+    @Override
+    public Routed failed(Job job, Job.Entry entry, Failure failure) {
+        return new ObjectSink(objects).failed(job, entry, failure);
+    }
+}

@@ -1,0 +1,55 @@
+package io.khlong.internal.firehose.s3;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.khlong.internal.firehose.job.ErrorOutput;
+import io.khlong.internal.firehose.job.Job;
+import io.khlong.internal.firehose.job.Sink;
+import io.khlong.internal.firehose.settings.Bucket;
+import io.khlong.internal.firehose.settings.Compression;
+import io.khlong.internal.firehose.settings.Destination;
+import io.khlong.internal.firehose.stream.Failure;
+import io.khlong.internal.firehose.stream.Lane;
+import io.khlong.internal.firehose.stream.Outcome;
+import io.khlong.internal.firehose.stream.RetryPolicy;
+import io.khlong.internal.firehose.stream.Route;
+import io.khlong.internal.firehose.stream.Routed;
+import java.io.IOException;
+import java.util.concurrent.CompletableFuture;
+
+/** Writes a batch as one object: records joined byte for byte. It serves S3 destinations, backups and the error output. */
+public record ObjectSink(ObjectWriter objects) implements Sink {
+    @Override
+    public CompletableFuture<Outcome> deliver(Job job) throws IOException {
+        Destination destination = job.destination();
+        Route route = job.attempt().route();
+        // What was to be backed up before an update ended backups still has to go somewhere.
+        Bucket bucket = route.lane() == Lane.BACKUP
+                ? requireNonNullElse(destination.backup(), destination.s3())
+                : destination.s3();
+        ObjectKeys keys = new ObjectKeys(job.attempt(), bucket);
+        ObjectStore.Name name =
+                route.lane() == Lane.ERRORS ? keys.errors(route.label()) : keys.data(bucket.compression().extension);
+        RetryPolicy retry = route.lane() == Lane.DESTINATION ? destination.retry() : RetryPolicy.FOR_EVER;
+        return settle(job, write(job, name, bucket.compression()), retry);
+    }
+
+    public CompletableFuture<Void> write(Job job, ObjectStore.Name name, Compression compression) throws IOException {
+        return objects.write(name, compression, out -> job.forEach(entry -> out.write(job.delimited(entry))));
+    }
+
+    /** The outcome of storing a whole batch. */
+    public static CompletableFuture<Outcome> settle(Job job, CompletableFuture<Void> stored, RetryPolicy retry) {
+        return stored.handle((done, failure) -> failure == null
+                ? new Outcome.Settled(job.batch().end())
+                : ObjectStore.StoreFailedException.outcomeOf(failure, retry));
+    }
+
+    @Override
+    public Routed failed(Job job, Job.Entry entry, Failure failure) {
+        return ErrorOutput.route(
+                job.destination().target().errorType(),
+                entry.record(),
+                ErrorOutput.describe(job, entry.record(), failure));
+    }
+}

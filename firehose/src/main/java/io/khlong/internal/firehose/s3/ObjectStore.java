@@ -1,0 +1,39 @@
+package io.khlong.internal.firehose.s3;
+
+import io.khlong.internal.firehose.stream.Failure;
+import io.khlong.internal.firehose.stream.Outcome;
+import io.khlong.internal.firehose.stream.RetryPolicy;
+import java.nio.file.Path;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import org.jspecify.annotations.Nullable;
+
+/** Somewhere to keep objects. Its method is called on a worker thread. */
+public interface ObjectStore {
+    record Name(String region, String bucket, String key) {}
+
+    /**
+     * Stores a file as an object, whole or not at all, in place of any of that name. It may move the file. It fails
+     * with a {@link StoreFailedException}.
+     */
+    CompletableFuture<Void> put(Name name, Path file, @Nullable String contentEncoding);
+
+    /** An object could not be stored. */
+    final class StoreFailedException extends RuntimeException {
+        private final String code;
+
+        StoreFailedException(String code, Name name, String reason) {
+            super("Cannot write to the bucket " + name.bucket() + ": " + reason, null, false, false);
+            this.code = code;
+        }
+
+        /** The outcome for a future's failure, which is thrown again if it is not one of these. */
+        public static Outcome outcomeOf(Throwable failure, RetryPolicy retry) {
+            Throwable cause = failure instanceof CompletionException ? failure.getCause() : failure;
+            if (cause instanceof StoreFailedException failed) {
+                return new Outcome.Failed(new Failure(failed.code, String.valueOf(failed.getMessage())), retry);
+            }
+            throw new CompletionException(cause);
+        }
+    }
+}

@@ -1,0 +1,52 @@
+package io.khlong.internal.firehose.settings;
+
+import io.khlong.internal.firehose.model.CopyCommand;
+import java.net.URI;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What is particular to each kind of destination. */
+public sealed interface Target {
+    /** The error output's folder for records that did not get there. */
+    String errorType();
+
+    record S3(boolean partitioned, @Nullable Conversion conversion) implements Target {
+        @Override
+        public String errorType() {
+            return Processing.ERROR_TYPE;
+        }
+    }
+
+    /** The access key is empty if there is none. */
+    record Http(URI url, String accessKey, Map<String, String> commonAttributes, boolean gzip) implements Target {
+        @Override
+        public String errorType() {
+            return "http-endpoint-failed";
+        }
+    }
+
+    /** The collector's URL ends with {@code /services/collector/}. */
+    record Splunk(URI collector, boolean takesEvents, String token, long acknowledgementMillis) implements Target {
+        @Override
+        public String errorType() {
+            return "splunk-failed";
+        }
+    }
+
+    /** OpenSearch or Elasticsearch. The type is empty if there is none. */
+    record Search(DestinationKind kind, URI bulkUrl, String index, IndexRotation rotation, String type, boolean setsIds)
+            implements Target {
+        @Override
+        public String errorType() {
+            return kind == DestinationKind.ELASTICSEARCH ? "elasticsearch-failed" : "AmazonOpenSearchService-failed";
+        }
+    }
+
+    /** The URL is in the PostgreSQL driver's form. */
+    record Redshift(String jdbcUrl, String user, String password, String roleArn, CopyCommand copy) implements Target {
+        @Override
+        public String errorType() {
+            return "errors";
+        }
+    }
+}

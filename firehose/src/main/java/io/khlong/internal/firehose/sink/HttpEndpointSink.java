@@ -1,0 +1,141 @@
+package io.khlong.internal.firehose.sink;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.khlong.internal.firehose.job.ErrorOutput;
+import io.khlong.internal.firehose.job.Job;
+import io.khlong.internal.firehose.job.Sink;
+import io.khlong.internal.firehose.settings.Target;
+import io.khlong.internal.firehose.stream.Failure;
+import io.khlong.internal.firehose.stream.Outcome;
+import io.khlong.internal.firehose.stream.Routed;
+import io.khlong.internal.kit.JsonDocuments;
+import io.khlong.internal.outbound.HttpCall;
+import io.khlong.internal.outbound.HttpReply;
+import io.khlong.internal.outbound.Outbound;
+import io.khlong.internal.wire.json.Json;
+import io.khlong.internal.wire.text.Excerpt;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.lang.System.Logger.Level;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.zip.GZIPOutputStream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.json.JsonWriteFeature;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Firehose's protocol for HTTP endpoints. */
+public record HttpEndpointSink(Target.Http target, Outbound outbound) implements Sink {
+    private static final System.Logger LOG = System.getLogger(HttpEndpointSink.class.getName());
+    private static final int MAX_RECORDS = 10_000;
+    private static final int MAX_REPLY_BYTES = 1 << 20;
+    private static final int TOO_LARGE = 413;
+    private static final Duration TIMEOUT = Duration.ofMinutes(3);
+    private static final JsonMapper ASCII_JSON =
+            JsonMapper.builder().enable(JsonWriteFeature.ESCAPE_NON_ASCII).build();
+
+    @Override
+    public CompletableFuture<Outcome> deliver(Job job) throws IOException {
+        Job.Slice slice = job.slice(MAX_RECORDS, Job.MAX_SLICE_BYTES);
+        long end = slice.end();
+        HttpCall call = new HttpCall("POST", target.url(), headers(job), body(job, slice), TIMEOUT, MAX_REPLY_BYTES);
+        return outbound.send(BasicAuthentication.apply(call))
+                .handleAsync(
+                        (reply, failure) -> {
+                            if (failure == null && reply.status() == TOO_LARGE) {
+                                LOG.log(
+                                        Level.WARNING,
+                                        job.streamArn() + ": the endpoint answered 413, which is final; "
+                                                + (end - job.attempt().start()) + " records are dropped");
+                                return new Outcome.Settled(end);
+                            }
+                            Failure fault =
+                                    failure == null ? faultOf(job, reply) : Unanswered.of("HttpEndpoint.", failure);
+                            return fault == null
+                                    ? new Outcome.Settled(end)
+                                    : new Outcome.Failed(
+                                            fault, job.destination().retry());
+                        },
+                        job.workers());
+    }
+
+    private Map<String, String> headers(Job job) {
+        Map<String, String> headers = new HashMap<>(Map.of(
+                "Content-Type", "application/json",
+                "X-Amz-Firehose-Protocol-Version", "1.0",
+                "X-Amz-Firehose-Request-Id", job.requestId().toString(),
+                "X-Amz-Firehose-Source-Arn", job.streamArn(),
+                "User-Agent", "Amazon Kinesis Data Firehose Agent/1.0"));
+        if (!target.accessKey().isEmpty()) {
+            headers.put("X-Amz-Firehose-Access-Key", target.accessKey());
+        }
+        if (!target.commonAttributes().isEmpty()) {
+            headers.put(
+                    "X-Amz-Firehose-Common-Attributes",
+                    ASCII_JSON.writeValueAsString(Map.of("commonAttributes", target.commonAttributes())));
+        }
+        if (target.gzip()) {
+            headers.put("Content-Encoding", "gzip");
+        }
+        return headers;
+    }
+
+    private byte[] body(Job job, Job.Slice slice) throws IOException {
+        ByteArrayOutputStream body = new ByteArrayOutputStream();
+        try (OutputStream out = target.gzip() ? new GZIPOutputStream(body) : body) {
+            Json.write(out, json -> {
+                json.writeStartObject()
+                        .writeStringProperty("requestId", job.requestId().toString())
+                        .writeNumberProperty("timestamp", job.now())
+                        .writeArrayPropertyStart("records");
+                slice.entries()
+                        .forEach(entry -> json.writeStartObject()
+                                .writeBinaryProperty("data", job.delimited(entry))
+                                .writeEndObject());
+                json.writeEndArray().writeEndObject();
+            });
+        }
+        return body.toByteArray();
+    }
+
+    /** Null if the reply says that the records have arrived. */
+    private static @Nullable Failure faultOf(Job job, HttpReply reply) {
+        if (reply.truncated()) {
+            return new Failure("HttpEndpoint.ResponseTooLarge", "The endpoint's response is larger than 1 MiB.");
+        }
+        ObjectNode body = JsonDocuments.parseObject(reply.text());
+        boolean isJson = requireNonNullElse(reply.header("Content-Type"), "")
+                .toLowerCase(Locale.ROOT)
+                .startsWith("application/json");
+        if (body == null
+                || !isJson
+                || !body.has("timestamp")
+                || !job.requestId().toString().equals(body.path("requestId").stringValue(null))) {
+            return new Failure(
+                    "HttpEndpoint.InvalidResponseFromDestination",
+                    "The endpoint answered " + reply.status()
+                            + ", but not with application/json that has the request's "
+                            + "requestId and a timestamp. Raw response received: " + Excerpt.of(reply.text()));
+        }
+        return reply.status() == 200
+                ? null
+                : new Failure(
+                        "HttpEndpoint.DestinationException",
+                        "The endpoint answered " + reply.status() + ": "
+                                + Excerpt.of(body.path("errorMessage").stringValue("")));
+    }
+
+    @Override
+    public Routed failed(Job job, Job.Entry entry, Failure failure) {
+        ObjectNode error = ErrorOutput.describe(job, entry.record(), failure)
+                .put("subsequenceNumber", ErrorOutput.subsequenceNumber(entry.record()))
+                .put("dataId", job.recordId(entry).toString());
+        return ErrorOutput.route(target.errorType(), entry.record(), error);
+    }
+}

@@ -1,0 +1,121 @@
+package io.khlong.internal.firehose.sink;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import io.khlong.internal.firehose.job.ErrorOutput;
+import io.khlong.internal.firehose.job.Job;
+import io.khlong.internal.firehose.job.Sink;
+import io.khlong.internal.firehose.settings.Target;
+import io.khlong.internal.firehose.stream.Failure;
+import io.khlong.internal.firehose.stream.Outcome;
+import io.khlong.internal.firehose.stream.Routed;
+import io.khlong.internal.kit.JsonDocuments;
+import io.khlong.internal.outbound.HttpCall;
+import io.khlong.internal.outbound.HttpReply;
+import io.khlong.internal.outbound.Outbound;
+import io.khlong.internal.wire.text.Excerpt;
+import java.io.ByteArrayOutputStream;
+import java.time.Duration;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Splunk's HTTP Event Collector. Records count as delivered only once the indexer has acknowledged them. */
+public record SplunkSink(Target.Splunk target, Outbound outbound) implements Sink {
+    private static final int MAX_RECORDS = 50_000;
+    private static final Duration TIMEOUT = Duration.ofMinutes(3);
+
+    /** Each cookie of a Set-Cookie header whose repeats were joined with commas. */
+    private static final Pattern COOKIE = Pattern.compile("(?:^|,\\s*)([^=;,\\s]+=[^;,]*)");
+
+    @Override
+    public CompletableFuture<Outcome> deliver(Job job) {
+        Outcome.Pending sent = job.attempt().receipt();
+        if (sent != null) {
+            return poll(job, sent);
+        }
+        Job.Slice slice = job.slice(MAX_RECORDS, Job.MAX_SLICE_BYTES);
+        long end = slice.end();
+        long sentAt = job.now();
+        ByteArrayOutputStream body = new ByteArrayOutputStream();
+        slice.entries().forEach(entry -> body.writeBytes(job.delimited(entry)));
+        return outbound.send(call(job, target.takesEvents() ? "event" : "raw", body.toByteArray()))
+                .handle((reply, failure) -> failure == null
+                        ? receipt(job, reply, end, sentAt)
+                        : retry(job, Unanswered.of("Splunk.", failure)))
+                .thenCompose(outcome ->
+                        outcome instanceof Outcome.Pending pending ? poll(job, pending) : completedFuture(outcome));
+    }
+
+    private Outcome receipt(Job job, HttpReply reply, long end, long sentAt) {
+        JsonNode body = requireNonNullElse(JsonDocuments.parseObject(reply.text()), JsonDocuments.newObject());
+        if (reply.status() != 200) {
+            String code = switch (reply.status()) {
+                case 400 -> "Splunk.InvalidDataFormat";
+                case 401, 403 -> "Splunk.InvalidToken";
+                case 404 -> "Splunk.URLNotFound";
+                case 503 -> "Splunk.ServerBusy";
+                default -> "Splunk.ServerError";
+            };
+            return retry(job, new Failure(code, "Splunk answered " + reply.status() + ": " + Excerpt.of(reply.text())));
+        }
+        if (!body.path("ackId").canConvertToLong()) {
+            return retry(
+                    job, new Failure("Splunk.DisabledAck", "Indexer acknowledgement is disabled for the HEC token."));
+        }
+        // A load balancer's cookies lead the polls to the node that has the records.
+        String cookies = COOKIE.matcher(requireNonNullElse(reply.header("Set-Cookie"), ""))
+                .results()
+                .map(cookie -> cookie.group(1))
+                .collect(Collectors.joining("; "));
+        return new Outcome.Pending(end, sentAt, body.path("ackId").asLong(), cookies);
+    }
+
+    private CompletableFuture<Outcome> poll(Job job, Outcome.Pending sent) {
+        HttpCall call = call(job, "ack", ("{\"acks\":[" + sent.acknowledgementId() + "]}").getBytes(UTF_8));
+        return outbound.send(sent.cookies().isEmpty() ? call : call.withHeader("Cookie", sent.cookies()))
+                .handle((reply, failure) -> {
+                    ObjectNode body =
+                            failure == null && reply.status() == 200 ? JsonDocuments.parseObject(reply.text()) : null;
+                    if (body != null
+                            && body.path("acks")
+                                    .path(String.valueOf(sent.acknowledgementId()))
+                                    .booleanValue(false)) {
+                        return new Outcome.Settled(sent.end());
+                    }
+                    return job.now() - sent.sentAt() < target.acknowledgementMillis()
+                            ? sent
+                            : retry(
+                                    job,
+                                    new Failure(
+                                            "Splunk.AckTimeout",
+                                            "Splunk did not acknowledge the data within the timeout."));
+                });
+    }
+
+    private HttpCall call(Job job, String path, byte[] body) {
+        UUID channel = UUID.nameUUIDFromBytes(
+                String.valueOf(job.attempt().definition().id()).getBytes(UTF_8));
+        return HttpCall.of("POST", target.collector().resolve(path), body)
+                .withHeader("Authorization", "Splunk " + target.token())
+                .withHeader("X-Splunk-Request-Channel", channel.toString())
+                .withHeader("Content-Type", path.equals("raw") ? "text/plain" : "application/json")
+                .withTimeout(TIMEOUT);
+    }
+
+    private static Outcome retry(Job job, Failure failure) {
+        return new Outcome.Failed(failure, job.destination().retry());
+    }
+
+    @Override
+    public Routed failed(Job job, Job.Entry entry, Failure failure) {
+        ObjectNode error = ErrorOutput.describe(job, entry.record(), failure)
+                .put("EventId", job.recordId(entry).toString());
+        return ErrorOutput.route(target.errorType(), entry.record(), error);
+    }
+}
