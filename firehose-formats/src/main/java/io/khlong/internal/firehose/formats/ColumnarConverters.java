@@ -1,0 +1,68 @@
+package io.khlong.internal.firehose.formats;
+
+import static java.util.Objects.requireNonNull;
+
+import io.khlong.internal.firehose.conversion.Converters;
+import io.khlong.internal.firehose.conversion.TableSchema;
+import io.khlong.internal.firehose.model.ParquetSerDe;
+import io.khlong.internal.firehose.settings.Conversion;
+import io.khlong.internal.firehose.stream.Failure;
+import io.khlong.internal.wire.text.Excerpt;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+
+/** Joins a deserializer to a file format. */
+public final class ColumnarConverters implements Converters {
+    @Override
+    public Converter prepare(Conversion conversion, TableSchema table) {
+        ParquetSerDe parquet = conversion.output().parquetSerDe();
+        return new Prepared(
+                new RowReader(conversion.input(), table),
+                parquet == null
+                        ? new OrcFormat(requireNonNull(conversion.output().orcSerDe()), table)
+                        : new ParquetFormat(parquet, table));
+    }
+
+    private record Prepared(RowReader reader, FileFormat format) implements Converter {
+        @Override
+        public String extension() {
+            return format.extension();
+        }
+
+        @Override
+        public Output create(Path file) throws IOException {
+            return new OpenFile(reader, format.create(file));
+        }
+    }
+
+    private record OpenFile(RowReader reader, FileFormat.RowWriter writer) implements Output {
+        @Override
+        public @Nullable Failure write(byte[] record) throws IOException {
+            List<Cell.Group> rows;
+            try {
+                rows = reader.read(record);
+            } catch (JacksonException e) {
+                return new Failure(
+                        "DataFormatConversion.ParseError",
+                        "Encountered malformed JSON. " + Excerpt.of(e.getOriginalMessage()));
+            } catch (MalformedException e) {
+                return new Failure("DataFormatConversion.MalformedData", String.valueOf(e.getMessage()));
+            } catch (NumberFormatException | ArithmeticException e) {
+                return new Failure(
+                        "DataFormatConversion.MalformedData", "The record has a number that is out of every range.");
+            }
+            for (Cell.Group row : rows) {
+                writer.write(row);
+            }
+            return null;
+        }
+
+        @Override
+        public void close() throws IOException {
+            writer.close();
+        }
+    }
+}
