@@ -52,7 +52,7 @@ public final class Main {
         complete.subcommand().commandSpec().commandLine().<Runnable>getCommand().run();
     }
 
-    private static ParseResult parse(List<String> arguments) {
+    static ParseResult parse(List<String> arguments) {
         return new CommandLine(new Main())
                 .addSubcommand(new ServeCommand())
                 .setExpandAtFiles(false)

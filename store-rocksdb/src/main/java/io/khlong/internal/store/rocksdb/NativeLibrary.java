@@ -2,17 +2,30 @@ package io.khlong.internal.store.rocksdb;
 
 import io.khlong.internal.engine.store.StoreException;
 import java.io.IOException;
+import java.io.InputStream;
 import java.lang.System.Logger.Level;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import org.rocksdb.NativeLibraryLoader;
 import org.rocksdb.RocksDB;
+import org.rocksdb.util.Environment;
 
 /** Loads RocksDB's native code from a fixed place: by default each killed process leaves a copy in the temp folder. */
-final class NativeLibrary {
+public final class NativeLibrary {
     private static boolean loaded;
 
     private NativeLibrary() {}
+
+    /** Puts the library where {@code java.library.path} can name it, which spares each start the unpacking. */
+    public static void unpackForLibraryPath(Path folder) throws IOException {
+        String name = Environment.getJniLibraryFileName("rocksdb");
+        try (InputStream library = RocksDB.class.getResourceAsStream("/" + name)) {
+            if (library != null) {
+                Files.copy(library, Files.createDirectories(folder).resolve(name), StandardCopyOption.REPLACE_EXISTING);
+            }
+        }
+    }
 
     static synchronized void load(Path folder) {
         if (loaded) {
