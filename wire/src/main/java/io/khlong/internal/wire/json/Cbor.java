@@ -51,6 +51,11 @@ public final class Cbor {
     public static ShapeSink sink(JsonGenerator cbor) {
         return new JsonSink(cbor) {
             @Override
+            public void blob(byte[] value) {
+                json.writeBinary(value);
+            }
+
+            @Override
             public void timestamp(Instant value) {
                 ((CBORGenerator) json).writeTag(EPOCH_TIME_TAG);
                 json.writeNumber(value.toEpochMilli());

@@ -7,6 +7,7 @@ import io.khlong.internal.wire.shape.ShapeSink;
 import io.khlong.internal.wire.shape.StructureShape;
 import java.math.BigDecimal;
 import java.time.Instant;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +15,8 @@ import tools.jackson.core.JsonGenerator;
 
 /** Streams a reply in AWS's JSON protocols. */
 public class JsonSink implements ShapeSink {
+    private static final int LARGEST_COPIED_BLOB = 64 << 10;
+
     protected final JsonGenerator json;
 
     public JsonSink(JsonGenerator json) {
@@ -80,7 +83,13 @@ public class JsonSink implements ShapeSink {
 
     @Override
     public void blob(byte[] value) {
-        json.writeBinary(value);
+        if (value.length > LARGEST_COPIED_BLOB) {
+            json.writeBinary(value);
+        } else {
+            // The JDK's encoder is vectorised, which the generator's is not, but it needs a copy.
+            byte[] base64 = Base64.getEncoder().encode(value);
+            json.writeRawUTF8String(base64, 0, base64.length);
+        }
     }
 
     @Override
