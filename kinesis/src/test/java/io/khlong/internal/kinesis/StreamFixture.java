@@ -103,7 +103,7 @@ public final class StreamFixture {
     }
 
     public Polling.Polled poll(Polling.Cursor cursor) {
-        return call(new Polling.Poll(cursor, Polling.MAX_RECORDS, false));
+        return call(new Polling.Poll(cursor, Polling.MAX_RECORDS, Polling.MAX_BYTES, false));
     }
 
     public List<String> read(int shard, StartAt start) {

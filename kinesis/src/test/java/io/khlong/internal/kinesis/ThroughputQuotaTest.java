@@ -59,7 +59,7 @@ class ThroughputQuotaTest {
         for (int i = 0; i < 5; i++) {
             stream.poll(i % 2 == 0 ? one : other);
         }
-        stream.assertRefused(new Polling.Poll(other, 1, false), KinesisError.THROUGHPUT_EXCEEDED);
+        stream.assertRefused(new Polling.Poll(other, 1, 1, false), KinesisError.THROUGHPUT_EXCEEDED);
 
         stream.elapse(Duration.ofMillis(200));
         assertThat(stream.poll(other).page().records()).isEmpty();
@@ -71,7 +71,7 @@ class ThroughputQuotaTest {
         Polling.Cursor cursor = stream.open(0, oldest());
         assertThat(stream.poll(cursor).page().records()).hasSize(6);
         stream.elapse(SECOND);
-        stream.assertRefused(new Polling.Poll(cursor, 1, false), KinesisError.THROUGHPUT_EXCEEDED);
+        stream.assertRefused(new Polling.Poll(cursor, 1, 1, false), KinesisError.THROUGHPUT_EXCEEDED);
 
         assertThat(stream.call(new FanOut.NextEvent(subscribe("reader"))).page().records())
                 .isNotEmpty();

@@ -104,16 +104,15 @@ record RecordOperations(StreamClient streams) {
     private CompletableFuture<GetRecordsOutput> getRecords(GetRecordsInput input, AwsRequest request) {
         Tokens.ShardIterator iterator = Tokens.ShardIterator.decode(input.shardIterator());
         Targets.checkSame(iterator.stream(), "ShardIterator", input.streamArn(), input.streamId());
-        int limit = requireNonNullElse(input.limit(), Polling.MAX_RECORDS);
-        return streams.submit(
-                        iterator.stream(),
-                        new Polling.Poll(iterator.cursor(), limit, Boolean.TRUE.equals(input.dryRun())))
-                .thenApply(polled -> {
-                    RecordPage page = polled.page();
-                    String next = page.endsShard()
-                            ? null
-                            : new Tokens.ShardIterator(iterator.stream(), polled.next()).encode();
-                    return new GetRecordsOutput(Views.records(page), next, page.millisBehind(), Views.children(page));
-                });
+        Polling.Poll poll = new Polling.Poll(
+                iterator.cursor(),
+                requireNonNullElse(input.limit(), Polling.MAX_RECORDS),
+                request.reserveReply(Polling.MAX_BYTES),
+                Boolean.TRUE.equals(input.dryRun()));
+        return streams.submit(iterator.stream(), poll).thenApply(polled -> {
+            RecordPage page = polled.page();
+            String next = page.endsShard() ? null : new Tokens.ShardIterator(iterator.stream(), polled.next()).encode();
+            return new GetRecordsOutput(Views.records(page), next, page.millisBehind(), Views.children(page));
+        });
     }
 }

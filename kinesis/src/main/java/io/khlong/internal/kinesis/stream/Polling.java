@@ -12,8 +12,11 @@ import java.time.Instant;
 /** The commands of a reader that polls. */
 public final class Polling {
     public static final int MAX_RECORDS = 10_000;
+    public static final long MAX_BYTES = 10 << 20;
 
-    private static final long MAX_BYTES = 10 << 20;
+    /** With less room than this, a record that does not fit waits for a later call instead of being sent regardless. */
+    private static final long AMPLE_BYTES = 2 << 20;
+
     private static final long ITERATOR_LIFETIME_MILLIS = 300_000;
 
     private Polling() {}
@@ -38,8 +41,9 @@ public final class Polling {
 
     public record Polled(RecordPage page, Cursor next) {}
 
-    /** GetRecords. */
-    public record Poll(Cursor cursor, int limit, boolean dryRun) implements Command<StreamMachine, Polled> {
+    /** GetRecords. As on AWS, a page can be short, or empty, although there are more records. */
+    public record Poll(Cursor cursor, int limit, long maxBytes, boolean dryRun)
+            implements Command<StreamMachine, Polled> {
         @Override
         public Polled run(StreamMachine machine, Turn turn) {
             long now = turn.now();
@@ -49,8 +53,11 @@ public final class Polling {
             if (stream.enforceQuotas && !shard.quota.mayRead(now)) {
                 throw throttled(stream, shard);
             }
-            RecordPage page = shard.read(
-                    turn, cursor.position, stream.horizon(now), limit, Math.min(MAX_BYTES, turn.replyAllowance()));
+            long room = Math.min(maxBytes, turn.replyAllowance());
+            RecordPage page = shard.read(turn, cursor.position, stream.horizon(now), limit, room);
+            if (page.bytes() > room && room < AMPLE_BYTES) {
+                page = shard.read(turn, cursor.position, stream.horizon(now), limit, 0);
+            }
             turn.replyHolds(page.bytes());
             if (stream.enforceQuotas) {
                 shard.quota.countRead(now, page.bytes());

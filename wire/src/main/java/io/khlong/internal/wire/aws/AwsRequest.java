@@ -48,6 +48,11 @@ public final class AwsRequest {
         return "http://" + (host != null && AUTHORITY.spells(host, 261) ? host : exchange.localAuthority());
     }
 
+    /** As {@link Exchange#reserveReply}. */
+    public long reserveReply(long wantedBytes) {
+        return exchange.reserveReply(wantedBytes);
+    }
+
     /** Cancels the work if the client leaves before it is answered. */
     public <T> CompletableFuture<T> whileConnected(CompletableFuture<T> work) {
         exchange.onAbandoned(() -> work.cancel(false));

@@ -6,6 +6,7 @@ import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.ChannelPromise;
 import io.netty.handler.codec.http.DefaultFullHttpResponse;
 import io.netty.handler.codec.http.DefaultHttpContent;
 import io.netty.handler.codec.http.DefaultHttpResponse;
@@ -43,25 +44,29 @@ final class Connection extends ChannelInboundHandlerAdapter {
     private static final System.Logger LOG = System.getLogger(Connection.class.getName());
     private static final long STALL_SECONDS = 30;
     private static final long LINGER_SECONDS = 5;
+    private static final long UNREAD_MINUTES = 5;
 
     private record Reading(HttpRequest head, RequestBody body) {}
 
     private final Channel channel;
     private final HttpHandler handler;
     private final BodyBudget budget;
+    private final ReplyBudget replyBudget;
     private final Deque<HttpObject> unhandled = new ArrayDeque<>(4);
     private @Nullable Reading reading;
     private @Nullable Exchange open;
     private long reservedBytes;
+    private long reservedReplyBytes;
     private Runnable cancelStallCheck = () -> {};
     private boolean awaitingBudget;
     private boolean handling;
     private boolean closing;
 
-    Connection(Channel channel, HttpHandler handler, BodyBudget budget) {
+    Connection(Channel channel, Site site) {
         this.channel = channel;
-        this.handler = handler;
-        this.budget = budget;
+        this.handler = site.handler();
+        this.budget = site.bodies();
+        this.replyBudget = site.replies();
     }
 
     @Override
@@ -203,22 +208,47 @@ final class Connection extends ChannelInboundHandlerAdapter {
         }
         open = null;
         releaseBudget();
+        ChannelPromise written = reservedReplyBytes == 0 ? channel.voidPromise() : releasingReplyBudget();
         if (closing) {
             // Closing over unread input would reset the connection, and the client would never see the reason.
             HttpUtil.setKeepAlive(response, false);
-            channel.writeAndFlush(response);
+            channel.writeAndFlush(response, written);
             channel.eventLoop().schedule(() -> channel.close(), LINGER_SECONDS, TimeUnit.SECONDS);
         } else if (HttpUtil.isKeepAlive(head)) {
             if (!head.protocolVersion().isKeepAliveDefault()) {
                 response.headers().add(HttpHeaderNames.CONNECTION, HttpHeaderValues.KEEP_ALIVE);
             }
-            channel.writeAndFlush(response, channel.voidPromise());
+            channel.writeAndFlush(response, written);
         } else {
             stopReading();
             HttpUtil.setKeepAlive(response, false);
-            channel.writeAndFlush(response).addListener(ChannelFutureListener.CLOSE);
+            channel.writeAndFlush(response, written.unvoid()).addListener(ChannelFutureListener.CLOSE);
+        }
+        if (!written.isVoid()) {
+            cutOffIfStalled(written);
         }
         proceed();
+    }
+
+    /** A client that does not take a reply must not hold its memory for ever. Any thread may call it. */
+    static void cutOffIfStalled(ChannelFuture written) {
+        if (!written.isDone()) {
+            Runnable close = written.channel()::close;
+            Future<?> cutOff = written.channel().eventLoop().schedule(close, UNREAD_MINUTES, TimeUnit.MINUTES);
+            written.addListener(done -> cutOff.cancel(false));
+        }
+    }
+
+    long reserveReply(long wantedBytes) {
+        long granted = replyBudget.reserve(wantedBytes);
+        reservedReplyBytes += granted;
+        return granted;
+    }
+
+    private ChannelPromise releasingReplyBudget() {
+        long bytes = reservedReplyBytes;
+        reservedReplyBytes = 0;
+        return channel.newPromise().addListener(written -> replyBudget.release(bytes));
     }
 
     /** Any thread may call it. */

@@ -51,6 +51,14 @@ public final class Exchange {
         return NetUtil.toSocketAddressString(local.getAddress().getHostAddress(), local.getPort());
     }
 
+    /**
+     * Sets memory aside for a large {@linkplain #respond response} until it has been sent, and returns how much: less
+     * than wanted if many are under way. Only the handler may call it, before it returns.
+     */
+    public long reserveReply(long wantedBytes) {
+        return connection.reserveReply(wantedBytes);
+    }
+
     public void respond(Response response) {
         connection.respond(head, response.message());
     }

@@ -26,7 +26,7 @@ final class Http2 {
 
     private Http2() {}
 
-    static void serve(Channel channel, HttpHandler handler, BodyBudget budget) {
+    static void serve(Channel channel, Site site) {
         Http2FrameCodec frames = Http2FrameCodecBuilder.forServer()
                 .initialSettings(Http2Settings.defaultSettings()
                         .maxConcurrentStreams(MAX_STREAMS)
@@ -41,7 +41,7 @@ final class Http2 {
                         .addLast(
                                 new Http2StreamFrameToHttpObjectCodec(true),
                                 new Faults(),
-                                new Connection(stream, handler, budget));
+                                new Connection(stream, site));
             }
         });
         channel.pipeline().addLast(frames, streams, new Faults());

@@ -27,18 +27,19 @@ import org.jspecify.annotations.Nullable;
 public final class HttpServer implements AutoCloseable {
 
     private final EventLoopGroup loops;
-    private final BodyBudget budget;
+    private final long bodyBudgetBytes;
     private final Channel listener;
-    private volatile @Nullable HttpHandler handler;
+    private volatile @Nullable Site site;
 
     /**
      * Binds the address.
      *
-     * @param bodyBudgetBytes how much of large request bodies may be in progress at once
+     * @param bodyBudgetBytes how much of large request bodies may be in progress at once, and as much again of
+     *     large replies
      */
     public HttpServer(InetSocketAddress address, int loopCount, long bodyBudgetBytes) throws IOException {
         boolean epoll = Epoll.isAvailable();
-        budget = new BodyBudget(bodyBudgetBytes);
+        this.bodyBudgetBytes = bodyBudgetBytes;
         loops = new MultiThreadIoEventLoopGroup(
                 loopCount,
                 new DefaultThreadFactory("khlong-loop"),
@@ -52,7 +53,7 @@ public final class HttpServer implements AutoCloseable {
                 .childHandler(new ChannelInitializer<>() {
                     @Override
                     protected void initChannel(Channel channel) {
-                        channel.pipeline().addLast(new VersionSniffer(requireNonNull(handler), budget));
+                        channel.pipeline().addLast(new VersionSniffer(requireNonNull(site)));
                     }
                 })
                 .bind(address)
@@ -75,7 +76,7 @@ public final class HttpServer implements AutoCloseable {
     }
 
     public void startAccepting(HttpHandler handler) {
-        this.handler = handler;
+        site = new Site(handler, new BodyBudget(bodyBudgetBytes), new ReplyBudget(bodyBudgetBytes));
         listener.config().setAutoRead(true);
     }
 

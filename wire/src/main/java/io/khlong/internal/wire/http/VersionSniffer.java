@@ -17,19 +17,17 @@ final class VersionSniffer extends ByteToMessageDecoder {
 
     private static final String PREFACE_START = "PRI * HTTP/2";
 
-    private final HttpHandler handler;
-    private final BodyBudget budget;
+    private final Site site;
 
-    VersionSniffer(HttpHandler handler, BodyBudget budget) {
-        this.handler = handler;
-        this.budget = budget;
+    VersionSniffer(Site site) {
+        this.site = site;
     }
 
     @Override
     protected void decode(ChannelHandlerContext context, ByteBuf in, List<Object> out) {
         String start = in.toString(in.readerIndex(), Math.min(in.readableBytes(), PREFACE_START.length()), ISO_8859_1);
         if (start.equals(PREFACE_START)) {
-            Http2.serve(context.channel(), handler, budget);
+            Http2.serve(context.channel(), site);
         } else if (PREFACE_START.startsWith(start)) {
             return;
         } else {
@@ -37,7 +35,7 @@ final class VersionSniffer extends ByteToMessageDecoder {
                     .setMaxInitialLineLength(MAX_REQUEST_LINE_BYTES)
                     .setMaxHeaderSize(MAX_HEADER_BYTES)
                     .setMaxChunkSize(Connection.UNBUDGETED_BYTES);
-            context.pipeline().addLast(new HttpServerCodec(limits), new Connection(context.channel(), handler, budget));
+            context.pipeline().addLast(new HttpServerCodec(limits), new Connection(context.channel(), site));
         }
         context.pipeline().remove(this);
     }

@@ -15,6 +15,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import software.amazon.awssdk.services.kinesis.KinesisClient;
+import software.amazon.awssdk.services.kinesis.model.ShardIteratorType;
 
 /** Clients that would need far more than a real process's 256 MB, if it did not hold them back. */
 class BoundedMemoryTest {
@@ -54,6 +55,32 @@ class BoundedMemoryTest {
             for (Socket socket : stalledSockets) {
                 socket.close();
             }
+        }
+    }
+
+    @Test
+    void pollersThatDoNotReadTheirPagesGetSmallerOnesAndTheRoomComesBack() throws Exception {
+        try (ServerProcess server = ServerProcess.serve(data);
+                KinesisClient kinesis = Clients.connect(KinesisClient.builder(), server.endpoint());
+                Http2Client client = new Http2Client(server.endpoint())) {
+            TestStream stream = TestStream.create(kinesis, 1);
+            for (int i = 0; i < 100; i++) {
+                stream.put("k", "x".repeat(100_000));
+            }
+            String iterator = stream.iterator(TestStream.FIRST_SHARD, ShardIteratorType.TRIM_HORIZON);
+            byte[] get = ("{\"ShardIterator\":\"" + iterator + "\"}").getBytes(UTF_8);
+
+            List<Http2Client.Call> stalled = Stream.generate(() -> client.call(KINESIS + "GetRecords", get, false))
+                    .limit(60)
+                    .toList();
+            assertThat(client.call(KINESIS + "GetRecords", get, true).await())
+                    .contains("NextShardIterator")
+                    .hasSizeLessThan(1 << 20);
+            for (Http2Client.Call call : stalled) {
+                call.stream().config().setAutoRead(true);
+                assertThat(call.await()).contains("NextShardIterator");
+            }
+            assertThat(stream.get(iterator).records()).hasSize(100);
         }
     }
 

@@ -1,0 +1,27 @@
+package io.khlong.internal.wire.http;
+
+/**
+ * Bounds the memory of large replies that clients have not taken yet. Nobody waits for it: a reply that can be of any
+ * size, such as a page of records, is made smaller when there are many.
+ */
+final class ReplyBudget {
+    private static final long SMALLEST_BUDGET = 32 << 20;
+    private static final long SMALLEST_GRANT = 256 << 10;
+
+    private long availableBytes;
+
+    ReplyBudget(long bytes) {
+        availableBytes = Math.max(bytes, SMALLEST_BUDGET);
+    }
+
+    /** Grants at most a third of what is left, so that later replies get a share too. The grant must be released. */
+    synchronized long reserve(long wantedBytes) {
+        long granted = Math.min(wantedBytes, Math.max(SMALLEST_GRANT, availableBytes / 3));
+        availableBytes -= granted;
+        return granted;
+    }
+
+    synchronized void release(long bytes) {
+        availableBytes += bytes;
+    }
+}
