@@ -11,7 +11,6 @@ import java.io.ByteArrayOutputStream;
 import java.io.OutputStream;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import software.amazon.eventstream.HeaderValue;
@@ -42,9 +41,10 @@ final class EventPump {
 
     private void sendNext(ResponseStream stream) {
         var unused = events.next()
-                .thenCompose(event -> event.isPresent() ? send(stream, frameOf(event.get())) : completedFuture(false))
-                .exceptionallyCompose(
-                        failure -> send(stream, frameOf(explain.apply(failure))).thenApply(sent -> false))
+                .thenCompose(event ->
+                        event.isPresent() ? stream.write(frameOf(event.get())::encode) : completedFuture(false))
+                .exceptionallyCompose(failure ->
+                        stream.write(frameOf(explain.apply(failure))::encode).thenApply(sent -> false))
                 .whenComplete((goOn, failure) -> {
                     if (failure == null && goOn) {
                         sendNext(stream);
@@ -53,12 +53,6 @@ final class EventPump {
                         stream.end();
                     }
                 });
-    }
-
-    private static CompletableFuture<Boolean> send(ResponseStream stream, Message frame) {
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream(frame.getPayload().length + 256);
-        frame.encode(bytes);
-        return stream.write(bytes.toByteArray());
     }
 
     private <T> Message frameOf(EventSource.Event<T> event) {

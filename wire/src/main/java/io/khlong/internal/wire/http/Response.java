@@ -29,6 +29,10 @@ public final class Response {
     }
 
     public static Response of(int status, CharSequence contentType, Consumer<OutputStream> bodyWriter) {
+        return of(status, contentType, bufferOf(bodyWriter));
+    }
+
+    static ByteBuf bufferOf(Consumer<OutputStream> bodyWriter) {
         ByteBuf body = ByteBufAllocator.DEFAULT.ioBuffer(1024);
         try {
             bodyWriter.accept(new ByteBufOutputStream(body));
@@ -36,7 +40,7 @@ public final class Response {
             body.release();
             throw e;
         }
-        return of(status, contentType, body);
+        return body;
     }
 
     public static Response text(int status, CharSequence contentType, String body) {

@@ -86,7 +86,7 @@ public class JsonSink implements ShapeSink {
         if (value.length > LARGEST_COPIED_BLOB) {
             json.writeBinary(value);
         } else {
-            // The JDK's encoder is vectorised, which the generator's is not, but it needs a copy.
+            // The JDK's encoder is twice as fast as the generator's, but it needs a copy.
             byte[] base64 = Base64.getEncoder().encode(value);
             json.writeRawUTF8String(base64, 0, base64.length);
         }

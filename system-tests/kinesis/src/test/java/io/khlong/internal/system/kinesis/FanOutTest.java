@@ -76,6 +76,18 @@ class FanOutTest {
         assertThat(bodies(second.next().records())).containsExactly("renewed");
     }
 
+    @ParameterizedTest
+    @EnumSource
+    void aRecordLargerThanAnEventAndAWindowArrivesWhole(Protocol protocol) throws Exception {
+        kinesis.updateMaxRecordSize(request -> request.streamARN(stream.arn()).maxRecordSizeInKiB(10_240));
+        Subscription subscription = Subscription.open(CLIENTS.get(protocol), consumer, LATEST);
+        stream.put("key", "x".repeat(9 << 20));
+
+        assertThat(bodies(subscription.next().records()))
+                .extracting(String::length)
+                .containsExactly(9 << 20);
+    }
+
     @Test
     void aLaterSubscriptionTakesOver() throws Exception {
         Subscription older = subscribe();
