@@ -39,6 +39,12 @@ public final class Lambda {
         return arn.matches() && url(arn) != null;
     }
 
+    /** Whether the function has a URL of its own, as one in a runtime emulator does. */
+    public boolean hasOwnUrl(String functionArn) {
+        Matcher arn = FUNCTION_ARN.matcher(functionArn);
+        return arn.matches() && options.lambdaFunctions().containsKey(arn.group("name"));
+    }
+
     /** Hands over an event, of type {@code Event}. Lambda answers 202; an emulator may run it first and answer 200. */
     public CompletableFuture<HttpReply> sendEvent(String functionArn, byte[] payload, Duration timeout) {
         return invoke(functionArn, "Event", payload, timeout, 4096);

@@ -1,24 +1,77 @@
 package io.khlong.internal.sns;
 
+import static java.util.Objects.requireNonNull;
+
 import io.khlong.internal.engine.machine.MachineKind;
 import io.khlong.internal.engine.runtime.Engine;
 import io.khlong.internal.kit.ServiceContext;
 import io.khlong.internal.kit.ServiceModule;
 import io.khlong.internal.outbound.Outbound;
+import io.khlong.internal.sns.api.OwnRoutes;
+import io.khlong.internal.sns.api.SnsService;
+import io.khlong.internal.sns.courier.Couriers;
+import io.khlong.internal.sns.driver.Carriers;
+import io.khlong.internal.sns.driver.RsaSigner;
+import io.khlong.internal.sns.driver.SigningKey;
+import io.khlong.internal.sns.key.KeyKeeper;
+import io.khlong.internal.sns.mobile.Applications;
+import io.khlong.internal.sns.mobile.SmsAccount;
+import io.khlong.internal.sns.mobile.Unsent;
+import io.khlong.internal.sns.topic.Topics;
 import io.khlong.internal.wire.aws.AwsService;
+import io.khlong.internal.wire.http.Exchange;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** Sns, as a part of the server. */
+/** SNS, as a part of the server. */
 public final class SnsModule implements ServiceModule {
-    public SnsModule(ServiceContext context, SnsOptions options, Outbound outbound) {}
+    private final ServiceContext context;
+    private final SnsOptions options;
+    private final RsaSigner signer;
+    private final Carriers carriers;
+    private volatile @Nullable Engine engine;
 
-    @Override
-    public List<MachineKind> machineKinds() {
-        return List.of();
+    public SnsModule(ServiceContext context, SnsOptions options, Outbound outbound) {
+        this.context = context;
+        this.options = options;
+        this.signer = new RsaSigner(this::engine, options.signingCertUrl());
+        this.carriers = new Carriers(this::engine, options, outbound);
+    }
+
+    private Engine engine() {
+        return requireNonNull(engine);
     }
 
     @Override
-    public List<AwsService> connect(Engine engine) {
-        return List.of();
+    public List<MachineKind> machineKinds() {
+        return List.of(
+                new Topics(signer, context.enforceQuotas(), !options.unsignedQueueEnvelopes()),
+                new Couriers(carriers),
+                new Applications(),
+                new SmsAccount.Kind(),
+                new Unsent.Kind(),
+                new KeyKeeper.Kind());
+    }
+
+    @Override
+    public List<AwsService> connect(Engine running) {
+        engine = running;
+        return List.of(new SnsService(running, signer, carriers, options.smsSandbox()));
+    }
+
+    @Override
+    public boolean handle(Exchange exchange) {
+        String path = exchange.path();
+        if (!path.startsWith(OwnRoutes.PREFIX) && !path.startsWith(SigningKey.PATH_PREFIX)) {
+            return false;
+        }
+        new OwnRoutes(engine(), signer, exchange).answer();
+        return true;
+    }
+
+    @Override
+    public void close() {
+        signer.close();
+        carriers.close();
     }
 }

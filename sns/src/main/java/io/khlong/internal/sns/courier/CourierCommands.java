@@ -1,0 +1,40 @@
+package io.khlong.internal.sns.courier;
+
+import io.khlong.internal.engine.machine.Command;
+import io.khlong.internal.engine.machine.Done;
+import io.khlong.internal.engine.machine.Machine;
+import io.khlong.internal.engine.machine.Turn;
+import io.khlong.internal.sns.delivery.Delivery;
+
+/** The commands that a courier takes. */
+public final class CourierCommands {
+    private CourierCommands() {}
+
+    /** Takes a message that goes straight to a phone or device. */
+    public record Enqueue(Delivery delivery) implements Command<Courier, Done> {
+        @Override
+        public Done run(Courier courier, Turn turn) {
+            courier.take(turn, null, new Errand.Carry(delivery).encode());
+            return Done.DONE;
+        }
+    }
+
+    /** Brings back the end of an attempt. If it is lost, so is the courier's memory, and the attempt is made again. */
+    public record Finish(long sequence, long token, Outcome outcome) implements Command<Courier, Done> {
+        @Override
+        public Done run(Courier courier, Turn turn) {
+            Round round = courier.round();
+            if (round != null) {
+                round.finish(turn, sequence, token, outcome);
+            }
+            return Done.DONE;
+        }
+    }
+
+    record Nothing() implements Command<Machine, Done> {
+        @Override
+        public Done run(Machine machine, Turn turn) {
+            return Done.DONE;
+        }
+    }
+}

@@ -1,0 +1,41 @@
+package io.khlong.internal.sns.courier;
+
+import io.khlong.internal.engine.machine.Address;
+import io.khlong.internal.engine.machine.Cache;
+import io.khlong.internal.engine.machine.Machine;
+import io.khlong.internal.engine.machine.MachineKind;
+import io.khlong.internal.engine.store.StoreReader;
+import io.khlong.internal.kit.Arn;
+import io.khlong.internal.sns.settings.Protocol;
+import java.util.UUID;
+
+/** Makes couriers, and says where they are. */
+public record Couriers(Carrier carrier) implements MachineKind {
+    private static final String KIND = "sns-courier";
+
+    public static Address ofSubscription(Arn topic, UUID subscriptionId) {
+        return new Address(KIND, topic.account(), topic.region(), topic.resource() + ":" + subscriptionId);
+    }
+
+    /** The courier of an account's messages that go straight to phones, or to devices. */
+    public static Address direct(String account, String region, Protocol protocol) {
+        return new Address(KIND, account, region, protocol.wireName());
+    }
+
+    @Override
+    public String name() {
+        return KIND;
+    }
+
+    @Override
+    public Machine vacant(Address address, Cache cache) {
+        return new Courier(address, cache, carrier);
+    }
+
+    @Override
+    public Machine restore(Address address, byte[] root, StoreReader store, Cache cache) {
+        Courier courier = new Courier(address, cache, carrier);
+        courier.restore(root, store);
+        return courier;
+    }
+}

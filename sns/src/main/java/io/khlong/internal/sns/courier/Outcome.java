@@ -1,0 +1,25 @@
+package io.khlong.internal.sns.courier;
+
+import io.khlong.internal.sns.delivery.Failure;
+import io.khlong.internal.wire.text.Excerpt;
+
+/** How an attempt ended. The reason and detail are as in a {@link Failure}. */
+public record Outcome(Kind kind, String reason, String detail) {
+    public static final Outcome DELIVERED = new Outcome(Kind.DELIVERED, "", "");
+
+    public enum Kind {
+        DELIVERED,
+        /** It may work later. */
+        FAILED,
+        /** It never will. */
+        REFUSED
+    }
+
+    public static Outcome failure(boolean worthRetrying, String reason, String detail) {
+        return new Outcome(worthRetrying ? Kind.FAILED : Kind.REFUSED, reason, Excerpt.of(detail));
+    }
+
+    public static Outcome refused(String reason, String detail) {
+        return failure(false, reason, detail);
+    }
+}

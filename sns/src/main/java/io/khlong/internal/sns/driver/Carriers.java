@@ -1,0 +1,146 @@
+package io.khlong.internal.sns.driver;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import io.khlong.internal.engine.machine.Address;
+import io.khlong.internal.engine.machine.Done;
+import io.khlong.internal.engine.machine.Rejection;
+import io.khlong.internal.engine.runtime.Engine;
+import io.khlong.internal.outbound.CallFailedException;
+import io.khlong.internal.outbound.HttpReply;
+import io.khlong.internal.outbound.Outbound;
+import io.khlong.internal.sns.SnsOptions;
+import io.khlong.internal.sns.courier.Carrier;
+import io.khlong.internal.sns.courier.CourierCommands;
+import io.khlong.internal.sns.courier.Couriers;
+import io.khlong.internal.sns.courier.Outcome;
+import io.khlong.internal.sns.delivery.Delivery;
+import io.khlong.internal.sns.delivery.Envelopes;
+import io.khlong.internal.sns.delivery.Route;
+import io.khlong.internal.sns.message.Notice;
+import io.khlong.internal.sns.message.SnsError;
+import io.khlong.internal.sns.settings.Protocol;
+import java.lang.System.Logger.Level;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.function.Supplier;
+
+/** Takes each attempt to the outside by its protocol, and tells the courier how it went. */
+public final class Carriers implements Carrier, AutoCloseable {
+    public static final int MAX_TEXT_CHARACTERS = 1_600;
+
+    private static final System.Logger LOG = System.getLogger(Carriers.class.getName());
+
+    /** An emulator runs the function before it answers. */
+    private static final Duration LAMBDA_TIMEOUT = Duration.ofSeconds(60);
+
+    private static final int MAIL_CALLS_PER_SUBSCRIBER = 2;
+
+    private final Supplier<Engine> engine;
+    private final Outbound outbound;
+    private final Mail mail;
+    private final Mobile mobile;
+
+    /** Keeps the making of requests off the event loops. Nothing on it blocks. */
+    private final ExecutorService pool = Pools.onDemand("khlong-carrier", 1);
+
+    public Carriers(Supplier<Engine> engine, SnsOptions options, Outbound outbound) {
+        this.engine = engine;
+        this.outbound = outbound;
+        Gateway gateway = new Gateway(engine, outbound);
+        this.mail = new Mail(options, gateway);
+        this.mobile = new Mobile(engine, options, gateway);
+    }
+
+    @Override
+    public int maxOpenCalls(Route route) {
+        if (route.protocol() == Protocol.LAMBDA && outbound.lambda().hasOwnUrl(route.endpoint())) {
+            // Lambda's runtime emulator fails if it is given a second event while it is running one.
+            return 1;
+        }
+        return route.protocol().isMail() ? MAIL_CALLS_PER_SUBSCRIBER : Integer.MAX_VALUE;
+    }
+
+    @Override
+    public void carry(Attempt attempt) {
+        var unused = deliver(attempt.delivery()).thenAccept(outcome -> {
+            var unusedReply = engine.get()
+                    .submit(
+                            attempt.courier(),
+                            new CourierCommands.Finish(attempt.sequence(), attempt.token(), outcome));
+        });
+    }
+
+    /**
+     * Takes a message for a phone or device, and completes once it is durable. With no gateway it is then in the
+     * outbox already, so that a test can look for it straight away.
+     */
+    public CompletableFuture<Done> sendDirect(Notice notice, Protocol protocol, String endpoint) {
+        Address courier =
+                Couriers.direct(notice.topic().account(), notice.topic().region(), protocol);
+        Delivery delivery = new Delivery(notice, Route.direct(protocol, endpoint, courier), null);
+        Supplier<CompletableFuture<Done>> enqueue =
+                () -> engine.get().submit(courier, new CourierCommands.Enqueue(delivery));
+        if (mobile.hasGateway(protocol)) {
+            return enqueue.get();
+        }
+        return deliver(delivery)
+                .thenCompose(
+                        outcome -> outcome.kind() == Outcome.Kind.FAILED ? enqueue.get() : completedFuture(Done.DONE));
+    }
+
+    private CompletableFuture<Outcome> deliver(Delivery delivery) {
+        return completedFuture(delivery)
+                .thenComposeAsync(this::call, pool)
+                .exceptionally(Carriers::outcomeOf)
+                .thenApply(outcome -> {
+                    if (delivery.notice().isDirect() && outcome.kind() != Outcome.Kind.DELIVERED) {
+                        // There is no topic whose history could tell of it.
+                        LOG.log(
+                                Level.WARNING,
+                                "Message " + delivery.notice().id() + " was not sent: " + outcome.detail());
+                    }
+                    return outcome;
+                });
+    }
+
+    private CompletableFuture<Outcome> call(Delivery delivery) {
+        return switch (delivery.route().protocol()) {
+            case HTTP, HTTPS ->
+                outbound.send(Webhooks.request(delivery)).thenApply(reply -> outcomeOf("The endpoint", reply));
+            case LAMBDA ->
+                outbound.lambda()
+                        .sendEvent(delivery.route().endpoint(), Envelopes.lambdaEvent(delivery), LAMBDA_TIMEOUT)
+                        .thenApply(reply -> outcomeOf("Lambda", reply));
+            case EMAIL, EMAIL_JSON -> mail.send(delivery);
+            case SMS -> mobile.sendText(delivery);
+            case APPLICATION -> mobile.sendPush(delivery);
+            case SQS, FIREHOSE -> throw new IllegalStateException("Only outside subscribers have couriers");
+        };
+    }
+
+    static Outcome outcomeOf(String who, HttpReply reply) {
+        return reply.isSuccess()
+                ? Outcome.DELIVERED
+                : Outcome.failure(
+                        reply.isWorthRetrying(), "HTTP_" + reply.status(), who + " answered " + reply.status() + ".");
+    }
+
+    private static Outcome outcomeOf(Throwable failure) {
+        if (failure.getCause() instanceof Rejection rejection) {
+            String reason = rejection.reason() == SnsError.INVALID_PARAMETER
+                    ? "GONE"
+                    : rejection.reason().toString();
+            return Outcome.refused(reason, rejection.getMessage());
+        }
+        CallFailedException failed = CallFailedException.from(failure);
+        return Outcome.failure(failed.isWorthRetrying(), "UNREACHABLE", failed.getMessage());
+    }
+
+    @Override
+    public void close() {
+        pool.shutdownNow();
+        mail.close();
+    }
+}

@@ -1,0 +1,90 @@
+package io.khlong.internal.sns.driver;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import io.khlong.internal.engine.machine.Address;
+import io.khlong.internal.engine.runtime.Engine;
+import io.khlong.internal.sns.key.KeyKeeper;
+import io.khlong.internal.sns.message.Signature;
+import io.khlong.internal.sns.topic.Signer;
+import java.lang.System.Logger.Level;
+import java.net.URI;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Signs on a pool with a thread for each core. The key is read, or made, when it is first needed. */
+public final class RsaSigner implements Signer, AutoCloseable {
+    private static final System.Logger LOG = System.getLogger(RsaSigner.class.getName());
+
+    /** Enough to share the cost of a commit, and few enough that the threads share the work. */
+    private static final int JOBS_PER_TASK = 16;
+
+    private final Supplier<Engine> engine;
+    private final @Nullable URI certificateUrl;
+    private final ExecutorService pool =
+            Pools.onDemand("khlong-signer", Runtime.getRuntime().availableProcessors());
+    private @Nullable CompletableFuture<SigningKey> key;
+
+    /** {@code certificateUrl}, if any, is named in messages in place of the server's own. */
+    public RsaSigner(Supplier<Engine> engine, @Nullable URI certificateUrl) {
+        this.engine = engine;
+        this.certificateUrl = certificateUrl;
+    }
+
+    public synchronized CompletableFuture<SigningKey> key() {
+        if (key == null || key.isCompletedExceptionally()) {
+            key = fetch(null)
+                    .thenComposeAsync(
+                            kept -> kept.isPresent() ? completedFuture(kept) : fetch(SigningKey.Generator.generate()),
+                            pool)
+                    .thenApplyAsync(kept -> SigningKey.of(kept.orElseThrow()), pool);
+        }
+        return key;
+    }
+
+    private CompletableFuture<Optional<KeyKeeper.Material>> fetch(KeyKeeper.@Nullable Material offer) {
+        return engine.get().submit(KeyKeeper.ADDRESS, new KeyKeeper.Fetch(offer));
+    }
+
+    @Override
+    public void sign(Address topic, long dispatcherId, List<Job> jobs) {
+        for (int from = 0; from < jobs.size(); from += JOBS_PER_TASK) {
+            start(topic, dispatcherId, jobs.subList(from, Math.min(jobs.size(), from + JOBS_PER_TASK)));
+        }
+    }
+
+    private void start(Address topic, long dispatcherId, List<Job> jobs) {
+        var unused = key().thenApplyAsync(loaded -> signAll(loaded, jobs), pool).whenComplete((signatures, failure) -> {
+            if (failure == null) {
+                var unusedReply = engine.get().submit(topic, new Signed(dispatcherId, signatures));
+            } else {
+                LOG.log(Level.WARNING, "Signing failed, and will be tried again in a second", failure);
+                CompletableFuture.delayedExecutor(1, TimeUnit.SECONDS, pool)
+                        .execute(() -> start(topic, dispatcherId, jobs));
+            }
+        });
+    }
+
+    private Map<Long, Signature> signAll(SigningKey loaded, List<Job> jobs) {
+        Map<Long, Signature> signatures = new HashMap<>();
+        for (Job job : jobs) {
+            String url = certificateUrl != null
+                    ? certificateUrl.toString()
+                    : job.notice().content().baseUrl() + loaded.certificatePath();
+            signatures.put(job.sequence(), new Signature(loaded.sign(job.notice()), url));
+        }
+        return signatures;
+    }
+
+    @Override
+    public void close() {
+        pool.shutdownNow();
+    }
+}

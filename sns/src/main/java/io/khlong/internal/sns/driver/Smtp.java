@@ -1,0 +1,78 @@
+package io.khlong.internal.sns.driver;
+
+import io.khlong.internal.sns.courier.Outcome;
+import jakarta.mail.Message;
+import jakarta.mail.MessagingException;
+import jakarta.mail.Session;
+import jakarta.mail.Transport;
+import jakarta.mail.internet.AddressException;
+import jakarta.mail.internet.InternetAddress;
+import jakarta.mail.internet.MimeMessage;
+import java.io.UnsupportedEncodingException;
+import java.net.URI;
+import java.util.Properties;
+import org.eclipse.angus.mail.smtp.SMTPAddressFailedException;
+import org.eclipse.angus.mail.smtp.SMTPSendFailedException;
+
+/** Hands one mail to a mail server. It blocks. */
+final class Smtp {
+    private static final String TIMEOUT_MILLIS = "15000";
+
+    private Smtp() {}
+
+    static Outcome send(URI server, String from, Mail.Letter letter) {
+        try {
+            MimeMessage mail = new MimeMessage(Session.getInstance(settings(server, from)));
+            mail.setFrom(new InternetAddress(from, letter.senderName(), "UTF-8"));
+            mail.setRecipient(Message.RecipientType.TO, new InternetAddress(letter.to(), true));
+            mail.setSubject(letter.subject(), "UTF-8");
+            mail.setText(letter.text(), "UTF-8");
+            if (server.getUserInfo() == null) {
+                Transport.send(mail);
+            } else {
+                String[] credentials = server.getUserInfo().split(":", 2);
+                Transport.send(mail, credentials[0], credentials.length > 1 ? credentials[1] : "");
+            }
+            return Outcome.DELIVERED;
+        } catch (AddressException | UnsupportedEncodingException e) {
+            return Outcome.refused("INVALID", "The mail address is not valid: " + e.getMessage());
+        } catch (MessagingException e) {
+            return outcomeOf(e);
+        }
+    }
+
+    private static Properties settings(URI server, String from) {
+        String scheme = server.getScheme();
+        int defaultPort = scheme.equals("smtps") ? 465 : scheme.equals("smtp") ? 25 : 587;
+        Properties settings = new Properties();
+        settings.setProperty("mail.from", from);
+        settings.setProperty("mail.smtp.host", server.getHost());
+        settings.setProperty("mail.smtp.port", String.valueOf(server.getPort() < 0 ? defaultPort : server.getPort()));
+        settings.setProperty("mail.smtp.localhost", from.substring(from.lastIndexOf('@') + 1));
+        settings.setProperty("mail.smtp.ssl.enable", String.valueOf(scheme.equals("smtps")));
+        settings.setProperty("mail.smtp.starttls.enable", String.valueOf(scheme.equals("smtp+starttls")));
+        settings.setProperty("mail.smtp.starttls.required", String.valueOf(scheme.equals("smtp+starttls")));
+        settings.setProperty("mail.smtp.ssl.checkserveridentity", "true");
+        settings.setProperty("mail.smtp.connectiontimeout", TIMEOUT_MILLIS);
+        settings.setProperty("mail.smtp.timeout", TIMEOUT_MILLIS);
+        settings.setProperty("mail.smtp.writetimeout", TIMEOUT_MILLIS);
+        return settings;
+    }
+
+    /** A reply from 500 up to the recipient or the mail itself is final. Anything else may be mended. */
+    private static Outcome outcomeOf(MessagingException failure) {
+        for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+            int code = cause instanceof SMTPAddressFailedException address
+                    ? address.getReturnCode()
+                    : cause instanceof SMTPSendFailedException send ? send.getReturnCode() : 0;
+            if (code > 0) {
+                return Outcome.failure(
+                        code < 500,
+                        "SMTP_" + code,
+                        "The mail server answered "
+                                + String.valueOf(cause.getMessage()).strip());
+            }
+        }
+        return Outcome.failure(true, "UNREACHABLE", String.valueOf(failure.getMessage()));
+    }
+}

@@ -1,0 +1,112 @@
+package io.khlong.internal.sns.mobile;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import io.khlong.internal.engine.codec.Decoder;
+import io.khlong.internal.engine.codec.Encoder;
+import io.khlong.internal.engine.machine.Address;
+import io.khlong.internal.engine.machine.Turn;
+import io.khlong.internal.engine.store.Key;
+import io.khlong.internal.engine.store.Keyspace;
+import io.khlong.internal.kit.Digests;
+import io.khlong.internal.sns.message.SnsError;
+import java.util.Collections;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** One platform application. Its endpoints, of which there can be millions, stay in the store. */
+public final class Application implements Untimed {
+    static final String ENABLED = "Enabled";
+    static final String TOKEN = "Token";
+    private static final int VERSION = 1;
+
+    final Address address;
+
+    /** Zero while the application does not exist. */
+    private long id;
+
+    private Map<String, String> attributes = Map.of();
+
+    Application(Address address) {
+        this.address = address;
+    }
+
+    void restore(byte[] root) {
+        Decoder in = new Decoder(root, VERSION);
+        id = in.fixed();
+        attributes = in.textMap();
+    }
+
+    long id() {
+        if (isVacant()) {
+            throw SnsError.notFound("PlatformApplication");
+        }
+        return id;
+    }
+
+    Map<String, String> attributes() {
+        return attributes;
+    }
+
+    /** Creates the application if need be. */
+    void set(Turn turn, Map<String, String> changes) {
+        Map<String, String> merged = new TreeMap<>(isVacant() ? Map.of(ENABLED, "true") : attributes);
+        merged.putAll(changes);
+        merged.values().removeIf(String::isEmpty);
+        id = isVacant() ? turn.newId() : id;
+        attributes = Collections.unmodifiableMap(merged);
+        turn.put(
+                address.rootKey(),
+                new Encoder(VERSION).fixed(id).textMap(attributes).toBytes());
+        Applications.all(address.account(), address.region())
+                .put(turn, address.name(), AttributeRecords.encode(attributes));
+    }
+
+    void delete(Turn turn) {
+        turn.deletePrefix(Keyspace.resource(id()));
+        turn.delete(address.rootKey());
+        Applications.all(address.account(), address.region()).remove(turn, address.name());
+        id = 0;
+        attributes = Map.of();
+    }
+
+    @Nullable
+    Map<String, String> device(Turn turn, String deviceId) {
+        byte[] stored =
+                isVacant() ? null : turn.get(Applications.devices(id).space().text(deviceId));
+        return stored == null ? null : AttributeRecords.decode(stored);
+    }
+
+    @Nullable
+    String deviceWithToken(Turn turn, String token) {
+        byte[] stored = turn.get(tokenKey(token));
+        return stored == null ? null : new Decoder(stored, VERSION).text();
+    }
+
+    /** Null stands for a device that does not exist. */
+    void replaceDevice(
+            Turn turn, String deviceId, @Nullable Map<String, String> before, @Nullable Map<String, String> after) {
+        if (before != null) {
+            turn.delete(tokenKey(requireNonNull(before.get(TOKEN))));
+        }
+        if (after == null) {
+            Applications.devices(id).remove(turn, deviceId);
+        } else {
+            Applications.devices(id).put(turn, deviceId, AttributeRecords.encode(after));
+            turn.put(
+                    tokenKey(requireNonNull(after.get(TOKEN))),
+                    new Encoder(VERSION).text(deviceId).toBytes());
+        }
+    }
+
+    private Key tokenKey(String token) {
+        return Keyspace.resource(id()).tag('t').text(Digests.hex(Digests.sha256(token.getBytes(UTF_8))));
+    }
+
+    @Override
+    public boolean isVacant() {
+        return id == 0;
+    }
+}

@@ -1,0 +1,80 @@
+package io.khlong.internal.sns.mobile;
+
+import io.khlong.internal.engine.codec.Decoder;
+import io.khlong.internal.engine.codec.Encoder;
+import io.khlong.internal.engine.machine.Address;
+import io.khlong.internal.engine.machine.Cache;
+import io.khlong.internal.engine.machine.Machine;
+import io.khlong.internal.engine.machine.MachineKind;
+import io.khlong.internal.engine.machine.Turn;
+import io.khlong.internal.engine.machine.Writes;
+import io.khlong.internal.engine.store.StoreReader;
+import io.khlong.internal.kit.NameIndex;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** An account's SMS settings in one region, its sandbox numbers, and the numbers that have opted out. */
+public final class SmsAccount implements Untimed {
+    private static final String KIND = "sns-sms";
+    private static final int VERSION = 1;
+
+    /** Makes these machines. */
+    public record Kind() implements MachineKind {
+        @Override
+        public String name() {
+            return KIND;
+        }
+
+        @Override
+        public Machine vacant(Address address, Cache cache) {
+            return new SmsAccount(address);
+        }
+
+        @Override
+        public Machine restore(Address address, byte[] root, StoreReader store, Cache cache) {
+            SmsAccount account = new SmsAccount(address);
+            Decoder in = new Decoder(root, VERSION);
+            account.attributes.putAll(in.textMap());
+            account.sandbox.putAll(in.textMap());
+            return account;
+        }
+    }
+
+    final Map<String, String> attributes = new TreeMap<>();
+
+    /** Each number's one-time password, which is empty once the number is verified. */
+    final Map<String, String> sandbox = new TreeMap<>();
+
+    final Address address;
+
+    private SmsAccount(Address address) {
+        this.address = address;
+    }
+
+    public static Address address(String account, String region) {
+        return new Address(KIND, account, region, "");
+    }
+
+    public static NameIndex optedOut(Address account) {
+        return NameIndex.of("sns-opted-out", account.account(), account.region());
+    }
+
+    boolean isOptedOut(Turn turn, String number) {
+        return turn.get(optedOut(address).space().text(number)) != null;
+    }
+
+    void saveRoot(Writes writes) {
+        if (isVacant()) {
+            writes.delete(address.rootKey());
+        } else {
+            writes.put(
+                    address.rootKey(),
+                    new Encoder(VERSION).textMap(attributes).textMap(sandbox).toBytes());
+        }
+    }
+
+    @Override
+    public boolean isVacant() {
+        return attributes.isEmpty() && sandbox.isEmpty();
+    }
+}

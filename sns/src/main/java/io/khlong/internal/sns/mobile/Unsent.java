@@ -1,0 +1,127 @@
+package io.khlong.internal.sns.mobile;
+
+import io.khlong.internal.engine.codec.Decoder;
+import io.khlong.internal.engine.codec.Encoder;
+import io.khlong.internal.engine.machine.Address;
+import io.khlong.internal.engine.machine.Cache;
+import io.khlong.internal.engine.machine.Command;
+import io.khlong.internal.engine.machine.Done;
+import io.khlong.internal.engine.machine.Machine;
+import io.khlong.internal.engine.machine.MachineKind;
+import io.khlong.internal.engine.machine.Turn;
+import io.khlong.internal.engine.machine.Writes;
+import io.khlong.internal.engine.state.Log;
+import io.khlong.internal.engine.store.Keyspace;
+import io.khlong.internal.engine.store.StoreReader;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The outbox that users see: an account's latest mails, texts and pushes that had no server or gateway to go to. Each
+ * is a JSON object, as a gateway would have got it.
+ */
+public final class Unsent implements Untimed {
+    private static final String KIND = "sns-outbox";
+    private static final int VERSION = 1;
+    private static final int MAX_MESSAGES = 1_000;
+    private static final long PAGE_BYTES = 4 << 20;
+
+    /** Makes these machines. */
+    public record Kind() implements MachineKind {
+        @Override
+        public String name() {
+            return KIND;
+        }
+
+        @Override
+        public Machine vacant(Address address, Cache cache) {
+            return new Unsent(address, cache);
+        }
+
+        @Override
+        public Machine restore(Address address, byte[] root, StoreReader store, Cache cache) {
+            Unsent unsent = new Unsent(address, cache);
+            Decoder in = new Decoder(root, VERSION);
+            unsent.id = in.fixed();
+            unsent.log = new Log(Keyspace.resource(unsent.id), cache, in.number(), in.number());
+            return unsent;
+        }
+    }
+
+    /** Adds a message, and lets the oldest go if there are too many. */
+    public record Add(byte[] json) implements Command<Unsent, Done> {
+        @Override
+        public Done run(Unsent unsent, Turn turn) {
+            if (unsent.log == null) {
+                unsent.id = turn.newId();
+                unsent.log = new Log(Keyspace.resource(unsent.id), unsent.cache, 0, 0);
+            }
+            unsent.log.append(json);
+            unsent.log.trimTo(unsent.log.end() - MAX_MESSAGES);
+            unsent.changed = true;
+            return Done.DONE;
+        }
+    }
+
+    public record Clear() implements Command<Unsent, Done> {
+        @Override
+        public Done run(Unsent unsent, Turn turn) {
+            if (unsent.log != null) {
+                unsent.log.trimTo(unsent.log.end());
+                unsent.changed = true;
+            }
+            return Done.DONE;
+        }
+    }
+
+    /** Oldest first. {@code next} is the position after the last of them. */
+    public record Page(List<byte[]> messages, long next) {}
+
+    public record Read(long from) implements Command<Unsent, Page> {
+        @Override
+        public Page run(Unsent unsent, Turn turn) {
+            Log log = unsent.log;
+            if (log == null) {
+                return new Page(List.of(), 0);
+            }
+            long first = Math.min(Math.max(from, log.start()), log.end());
+            List<byte[]> messages = log.read(turn, first, log.end(), PAGE_BYTES);
+            return new Page(messages, first + messages.size());
+        }
+    }
+
+    private final Address address;
+    private final Cache cache;
+    private long id;
+    private @Nullable Log log;
+    private boolean changed;
+
+    private Unsent(Address address, Cache cache) {
+        this.address = address;
+        this.cache = cache;
+    }
+
+    public static Address address(String account, String region) {
+        return new Address(KIND, account, region, "");
+    }
+
+    @Override
+    public void save(Writes writes) {
+        if (changed && log != null) {
+            changed = false;
+            log.save(writes);
+            writes.put(
+                    address.rootKey(),
+                    new Encoder(VERSION)
+                            .fixed(id)
+                            .number(log.start())
+                            .number(log.end())
+                            .toBytes());
+        }
+    }
+
+    @Override
+    public boolean isVacant() {
+        return log == null;
+    }
+}

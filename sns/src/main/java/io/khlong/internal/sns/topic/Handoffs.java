@@ -1,0 +1,169 @@
+package io.khlong.internal.sns.topic;
+
+import io.khlong.internal.engine.handoff.Outbox;
+import io.khlong.internal.engine.handoff.Refusal;
+import io.khlong.internal.engine.handoff.Sender;
+import io.khlong.internal.engine.machine.Address;
+import io.khlong.internal.engine.machine.WaitList;
+import io.khlong.internal.sns.courier.Errand;
+import io.khlong.internal.sns.delivery.Delivery;
+import io.khlong.internal.sns.delivery.QueuePayloads;
+import io.khlong.internal.sns.delivery.Route;
+import io.khlong.internal.sns.delivery.Waybill;
+import io.khlong.internal.sns.message.Notice;
+import io.khlong.internal.sns.message.Signature;
+import io.khlong.internal.sqs.queue.Queues;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Makes each subscriber's payload, and follows it until its receiver has taken or refused it. */
+final class Handoffs {
+    private static final byte[] NO_WAYBILL = new byte[0];
+
+    /** The hand-offs that one call to publish is waiting for. */
+    static final class Ticket {
+        final WaitList publisher = new WaitList();
+        int unsettled;
+    }
+
+    final Outbox outbox;
+
+    /** By message id, for as long as the publisher waits. */
+    final Map<UUID, Ticket> tickets = new HashMap<>();
+
+    private final Address topic;
+    private final History history;
+
+    Handoffs(Address topic, Outbox outbox, History history) {
+        this.topic = topic;
+        this.outbox = outbox;
+        this.history = history;
+    }
+
+    /** Puts the parts of a dispatch from {@code from}, and below {@code to}, into the outbox. */
+    void add(long now, Dispatch dispatch, @Nullable Signature signature, int from, int to) {
+        if (dispatch instanceof Dispatch.Dismissal dismissal) {
+            outbox.add(dismissal.courier(), NO_WAYBILL, new Errand.Dismiss(dismissal.unsubscribed()).encode());
+            return;
+        }
+        Dispatch.Fanout fanout = (Dispatch.Fanout) dispatch;
+        Notice notice = fanout.notice();
+        RawForms raw = new RawForms(notice);
+        for (Route route : fanout.routes().subList(from, to)) {
+            Delivery delivery =
+                    new Delivery(notice, route, route.signed() || !notice.isNotification() ? signature : null);
+            switch (route.protocol()) {
+                case SQS -> addForQueue(now, delivery, raw);
+                case FIREHOSE -> add(delivery, Waybill.Leg.STREAM, record(delivery));
+                default -> add(delivery, Waybill.Leg.COURIER, new Errand.Carry(delivery).encode());
+            }
+        }
+    }
+
+    private void addForQueue(long now, Delivery delivery, RawForms raw) {
+        Route route = delivery.route();
+        if (!delivery.isRaw()) {
+            add(delivery, Waybill.Leg.QUEUE, QueuePayloads.enveloped(delivery, route.receiver()));
+            return;
+        }
+        String fault = raw.fault();
+        if (fault == null) {
+            add(delivery, Waybill.Leg.QUEUE, raw.payloadFor(route.receiver()));
+        } else {
+            refused(
+                    now,
+                    waybill(delivery, Waybill.Leg.QUEUE),
+                    new Refusal(Refusal.Cause.INVALID, fault),
+                    queue -> QueuePayloads.enveloped(delivery, queue));
+        }
+    }
+
+    /** Envelopes end in a newline, so that each has a line to itself in the stream's objects. */
+    private static byte[] record(Delivery delivery) {
+        byte[] body = delivery.body();
+        if (delivery.isRaw()) {
+            return body;
+        }
+        byte[] line = Arrays.copyOf(body, body.length + 1);
+        line[body.length] = '\n';
+        return line;
+    }
+
+    private void add(Delivery delivery, Waybill.Leg leg, byte[] payload) {
+        outbox.add(delivery.route().receiver(), waybill(delivery, leg).encode(), payload);
+    }
+
+    private static Waybill waybill(Delivery delivery, Waybill.Leg leg) {
+        Address deadLetterQueue =
+                delivery.notice().isNotification() ? delivery.route().deadLetterQueue() : null;
+        return new Waybill(delivery.notice().id(), delivery.route().subscriptionId(), leg, deadLetterQueue);
+    }
+
+    void settled(long now, List<Sender.Settlement> settlements) {
+        for (Sender.Settlement settlement : settlements) {
+            if (settlement.note().length == 0) {
+                continue;
+            }
+            Waybill waybill = Waybill.decode(settlement.note());
+            Refusal refusal = settlement.refusal();
+            if (refusal == null) {
+                done(waybill);
+            } else {
+                refused(
+                        now,
+                        waybill,
+                        refusal,
+                        queue -> waybill.leg() == Waybill.Leg.STREAM
+                                ? QueuePayloads.deadRecord(settlement.payload(), topic.account())
+                                : settlement.payload());
+            }
+        }
+    }
+
+    private void refused(long now, Waybill waybill, Refusal refusal, Function<Address, byte[]> deadLetter) {
+        history.failed(waybill.failure(now, refusal));
+        Address queue = waybill.deadLetterQueue();
+        if (queue == null) {
+            done(waybill);
+        } else {
+            outbox.add(queue, waybill.asDeadLetter().encode(), deadLetter.apply(queue));
+        }
+    }
+
+    private void done(Waybill waybill) {
+        Ticket ticket = tickets.get(waybill.messageId());
+        if (ticket != null && --ticket.unsettled == 0) {
+            ticket.publisher.wakeAll();
+        }
+    }
+
+    /** A notice's raw payloads, each made once however many queues get it. */
+    private static final class RawForms {
+        private final Notice notice;
+        private final Map<Boolean, byte[]> byFifo = new HashMap<>(2);
+        private boolean checked;
+        private @Nullable String fault;
+
+        RawForms(Notice notice) {
+            this.notice = notice;
+        }
+
+        @Nullable
+        String fault() {
+            if (!checked) {
+                checked = true;
+                fault = QueuePayloads.rawFault(notice.content());
+            }
+            return fault;
+        }
+
+        byte[] payloadFor(Address queue) {
+            return byFifo.computeIfAbsent(Queues.isFifo(queue.name()), fifo -> QueuePayloads.raw(notice, queue));
+        }
+    }
+}

@@ -1,0 +1,171 @@
+package io.khlong.internal.sns.topic;
+
+import io.khlong.internal.engine.codec.Decoder;
+import io.khlong.internal.engine.codec.Encoder;
+import io.khlong.internal.engine.machine.Command;
+import io.khlong.internal.engine.machine.Turn;
+import io.khlong.internal.kit.Digests;
+import io.khlong.internal.sns.delivery.Route;
+import io.khlong.internal.sns.message.Content;
+import io.khlong.internal.sns.message.Draft;
+import io.khlong.internal.sns.message.Notice;
+import io.khlong.internal.sns.message.SnsError;
+import io.khlong.internal.sns.settings.Protocol;
+import io.khlong.internal.sns.settings.TopicSettings;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+
+/**
+ * Accepts all of some messages, or none. They are durable at the topic's commit. The reply then waits up to a second
+ * for their receivers to hold them, so that a receive straight after a publish finds them.
+ *
+ * @param batch whether the messages came in a batch, for which AWS has another error when they are too long
+ */
+public record Publish(List<Draft> drafts, int bytes, boolean batch)
+        implements Command<TopicMachine, List<Publish.Accepted>> {
+    private static final int VERSION = 1;
+    private static final long PATIENCE_MILLIS = 1_000;
+
+    /** The sequence number is zero on a standard topic. */
+    public record Accepted(UUID id, long sequenceNumber) {}
+
+    private record Answer(List<Accepted> accepted) implements Command<TopicMachine, List<Accepted>> {
+        @Override
+        public List<Accepted> run(TopicMachine machine, Turn turn) {
+            Dispatcher dispatcher = machine.dispatcherIfAny();
+            if (dispatcher != null) {
+                accepted.forEach(message -> dispatcher.handoffs.tickets.remove(message.id()));
+            }
+            return accepted;
+        }
+    }
+
+    @Override
+    public List<Accepted> run(TopicMachine machine, Turn turn) {
+        Topic topic = machine.topic();
+        TopicSettings settings = topic.settings;
+        if (bytes > settings.maxBytes()) {
+            throw batch
+                    ? SnsError.BATCH_REQUEST_TOO_LONG.because(
+                            "The length of all the messages put together is more than the limit.")
+                    : SnsError.invalid("Message too long");
+        }
+        List<Draft> admitted = new ArrayList<>(drafts.size());
+        drafts.forEach(draft -> admitted.add(admit(settings, draft)));
+        Handoffs.Ticket ticket = new Handoffs.Ticket();
+        List<Accepted> accepted = new ArrayList<>(drafts.size());
+        if (settings.fifo()) {
+            acceptInOrder(topic, turn, admitted, ticket, accepted);
+        } else {
+            admitted.forEach(draft -> accepted.add(fanOut(topic, turn, draft, 0, ticket)));
+        }
+        Answer answer = new Answer(accepted);
+        if (ticket.unsettled > 0) {
+            throw turn.park(ticket.publisher, PATIENCE_MILLIS, answer);
+        }
+        return answer.run(machine, turn);
+    }
+
+    private static Draft admit(TopicSettings settings, Draft draft) {
+        Content content = draft.content();
+        if (!settings.dataProtection().denied().isEmpty()) {
+            settings.dataProtection().check(content.text());
+            draft.variants().values().forEach(settings.dataProtection()::check);
+        }
+        if (!settings.fifo()) {
+            if (content.deduplicationId() != null) {
+                throw SnsError.invalid(
+                        "MessageDeduplicationId",
+                        "The request includes MessageDeduplicationId parameter that is not valid for this topic type");
+            }
+            return draft;
+        }
+        if (content.groupId() == null) {
+            throw SnsError.invalid("The MessageGroupId parameter is required for FIFO topics");
+        }
+        if (content.deduplicationId() != null) {
+            return draft;
+        }
+        if (!settings.deduplicatesByContent()) {
+            throw SnsError.invalid(
+                    "The topic should either have ContentBasedDeduplication enabled or MessageDeduplicationId provided explicitly");
+        }
+        return new Draft(content.withDeduplicationId(Digests.hex(Digests.sha256(content.body()))), draft.variants());
+    }
+
+    private void acceptInOrder(
+            Topic topic, Turn turn, List<Draft> admitted, Handoffs.Ticket ticket, List<Accepted> accepted) {
+        // Neither id can hold a space.
+        List<String> keys = admitted.stream()
+                .map(Draft::content)
+                .map(content -> (topic.settings.deduplicatesPerGroup() ? content.groupId() + " " : "")
+                        + content.deduplicationId())
+                .toList();
+        Map<String, byte[]> seen = topic.deduplicationWindow.getAll(turn, keys);
+        chargeQuota(topic, turn.now());
+        for (int i = 0; i < keys.size(); i++) {
+            byte[] original = seen.get(keys.get(i));
+            if (original != null) {
+                Decoder in = new Decoder(original, VERSION);
+                accepted.add(new Accepted(in.uuid(), in.number()));
+                continue;
+            }
+            Accepted fresh = fanOut(topic, turn, admitted.get(i), topic.nextSequenceNumber(turn.now()), ticket);
+            byte[] record = new Encoder(VERSION)
+                    .uuid(fresh.id())
+                    .number(fresh.sequenceNumber())
+                    .toBytes();
+            topic.deduplicationWindow.put(turn.now(), keys.get(i), record);
+            seen.put(keys.get(i), record);
+            accepted.add(fresh);
+        }
+    }
+
+    private void chargeQuota(Topic topic, long now) {
+        if (!topic.machine.kind.enforceQuotas() || topic.settings.deduplicatesPerGroup()) {
+            return;
+        }
+        if (!topic.fifoMessages.allows(now, drafts.size()) || !topic.fifoBytes.allows(now, bytes)) {
+            throw SnsError.THROTTLED.because("Rate exceeded");
+        }
+        topic.fifoMessages.take(now, drafts.size());
+        topic.fifoBytes.take(now, bytes);
+    }
+
+    private static Accepted fanOut(Topic topic, Turn turn, Draft draft, long sequenceNumber, Handoffs.Ticket ticket) {
+        Accepted accepted = new Accepted(turn.newUuid(), sequenceNumber);
+        if (topic.archive.isEnabled()) {
+            topic.archive.add(notice(topic, turn, accepted, draft, draft.variantFor(Protocol.SQS.wireName())));
+        }
+        topic.dispatcher.handoffs.tickets.put(accepted.id(), ticket);
+        int matches = 0;
+        for (Map.Entry<String, List<Subscription>> group :
+                topic.subscriptions.matching(draft, turn.now()).entrySet()) {
+            List<Route> routes = new ArrayList<>(group.getValue().size());
+            group.getValue().forEach(subscription -> routes.add(topic.routeOf(subscription)));
+            matches += routes.size();
+            ticket.unsettled += routes.size();
+            topic.dispatcher.send(
+                    turn.now(), new Dispatch.Fanout(notice(topic, turn, accepted, draft, group.getKey()), routes));
+        }
+        topic.dispatcher.history.published(new History.Published(accepted.id(), turn.now(), draft, matches));
+        return accepted;
+    }
+
+    private static Notice notice(Topic topic, Turn turn, Accepted accepted, Draft draft, String variant) {
+        return new Notice(
+                Notice.Type.NOTIFICATION,
+                accepted.id(),
+                turn.now(),
+                topic.settings.topic(),
+                accepted.sequenceNumber(),
+                draft.contentOf(variant),
+                topic.settings.displayName(),
+                topic.settings.signatureVersion(),
+                null,
+                !variant.equals(Draft.DEFAULT),
+                false);
+    }
+}

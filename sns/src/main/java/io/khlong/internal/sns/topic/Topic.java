@@ -1,0 +1,164 @@
+package io.khlong.internal.sns.topic;
+
+import io.khlong.internal.engine.codec.Decoder;
+import io.khlong.internal.engine.codec.Encoder;
+import io.khlong.internal.engine.machine.Turn;
+import io.khlong.internal.engine.machine.Writes;
+import io.khlong.internal.engine.state.ExpiringMap;
+import io.khlong.internal.engine.store.Key;
+import io.khlong.internal.engine.store.Keyspace;
+import io.khlong.internal.engine.store.StoreReader;
+import io.khlong.internal.kit.Arn;
+import io.khlong.internal.kit.RateLimit;
+import io.khlong.internal.kit.Tags;
+import io.khlong.internal.sns.delivery.Route;
+import io.khlong.internal.sns.message.Content;
+import io.khlong.internal.sns.message.Notice;
+import io.khlong.internal.sns.settings.TopicSettings;
+import java.time.Duration;
+import java.util.List;
+
+/** A topic that exists: its settings, subscriptions, deduplication window and archive. */
+final class Topic {
+    private static final int VERSION = 1;
+    private static final Duration DEDUPLICATION_WINDOW = Duration.ofMinutes(5);
+
+    final TopicMachine machine;
+    final Dispatcher dispatcher;
+    final long id;
+    final Subscriptions subscriptions;
+    final ExpiringMap deduplicationWindow;
+    final Archive archive;
+    final Replays replays;
+    final RateLimit fifoMessages = new RateLimit(3_000);
+    final RateLimit fifoBytes = new RateLimit(20_000_000);
+    TopicSettings settings;
+    Tags tags;
+
+    private final Key space;
+    private long lastSequenceNumber;
+    private long savedSequenceNumber;
+
+    Topic(TopicMachine machine, Dispatcher dispatcher, long id, TopicSettings settings, Tags tags) {
+        this.machine = machine;
+        this.dispatcher = dispatcher;
+        this.id = id;
+        this.settings = settings;
+        this.tags = tags;
+        this.space = Keyspace.resource(id);
+        this.subscriptions = new Subscriptions(settings.topic(), space.tag('s'));
+        this.deduplicationWindow = new ExpiringMap(space.tag('d'), DEDUPLICATION_WINDOW);
+        this.archive = new Archive(space.tag('a'), machine.cache);
+        this.replays = new Replays(this);
+    }
+
+    void restore(StoreReader store) {
+        subscriptions.restore(store);
+        if (settings.fifo()) {
+            deduplicationWindow.restore(store);
+            archive.restore(store, settings.archiveMillis());
+            byte[] stored = store.get(space.tag('n'));
+            lastSequenceNumber = stored == null ? 0 : new Decoder(stored, VERSION).number();
+            savedSequenceNumber = lastSequenceNumber;
+            subscriptions.all().forEach(replays::resume);
+        }
+    }
+
+    /** Numbers follow the clock, so that they go on rising when a topic is deleted and made again. */
+    long nextSequenceNumber(long now) {
+        lastSequenceNumber = Math.max(lastSequenceNumber + 1, now * 1000);
+        return lastSequenceNumber;
+    }
+
+    void configure(Turn turn, TopicSettings changed) {
+        settings = changed;
+        subscriptions.all().forEach(subscription -> subscription.route = null);
+        if (changed.archiveMillis() == 0) {
+            replays.failAll();
+        }
+        archive.configure(turn, changed.archiveMillis());
+        machine.saveRoot(turn);
+    }
+
+    Route routeOf(Subscription subscription) {
+        if (subscription.route == null) {
+            subscription.route = subscription.routeFrom(settings, machine.kind.signsForQueues());
+        }
+        return subscription.route;
+    }
+
+    /** Sends a subscriber a new token with which to confirm, or restore, its subscription. */
+    void sendToken(Turn turn, Subscription subscription, Notice.Type type, String baseUrl) {
+        Arn arn = settings.topic();
+        String text = type == Notice.Type.SUBSCRIPTION_CONFIRMATION
+                ? "You have chosen to subscribe to the topic " + arn
+                        + ".\nTo confirm the subscription, visit the SubscribeURL included in this message."
+                : "You have chosen to deactivate subscription " + arn + ":" + subscription.id
+                        + ".\nTo cancel this operation and restore the subscription, visit the SubscribeURL included in this message.";
+        Notice notice = new Notice(
+                type,
+                turn.newUuid(),
+                turn.now(),
+                arn,
+                0,
+                Content.plain(text, arn.account(), baseUrl),
+                settings.displayName(),
+                settings.signatureVersion(),
+                ConfirmationToken.issue(machine.address, subscription, turn.now())
+                        .toText(),
+                false,
+                false);
+        dispatcher.send(turn.now(), new Dispatch.Fanout(notice, List.of(routeOf(subscription))));
+    }
+
+    /** Tells a subscription's courier, if it has one, that nothing more will come. */
+    void dismiss(long now, Subscription subscription, boolean unsubscribed) {
+        if (subscription.settings.protocol().isOutside()) {
+            dispatcher.send(now, new Dispatch.Dismissal(routeOf(subscription).receiver(), unsubscribed));
+        }
+    }
+
+    long nextTimerAt() {
+        return Math.min(
+                Math.min(subscriptions.nextLapseAt(), deduplicationWindow.nextTimerAt()),
+                Math.min(archive.nextTimerAt(), replays.nextTimerAt()));
+    }
+
+    /** Does one kind of work a turn, since some kinds write and others read. */
+    void onTimer(Turn turn) {
+        if (subscriptions.nextLapseAt() <= turn.now()) {
+            for (Subscription lapsed : subscriptions.lapsedBy(turn.now())) {
+                dismiss(turn.now(), lapsed, true);
+                subscriptions.remove(turn, lapsed);
+            }
+        } else if (deduplicationWindow.nextTimerAt() <= turn.now()) {
+            deduplicationWindow.onTimer(turn);
+        } else if (archive.nextTimerAt() <= turn.now()) {
+            archive.onTimer(turn);
+        } else {
+            replays.onTimer(turn);
+        }
+    }
+
+    void save(Writes writes) {
+        subscriptions.save(writes);
+        deduplicationWindow.save(writes);
+        archive.save(writes);
+        if (savedSequenceNumber != lastSequenceNumber) {
+            savedSequenceNumber = lastSequenceNumber;
+            writes.put(
+                    space.tag('n'),
+                    new Encoder(VERSION).number(lastSequenceNumber).toBytes());
+        }
+    }
+
+    void destroy(Turn turn) {
+        for (Subscription subscription : List.copyOf(subscriptions.all())) {
+            if (subscription.state != Subscription.State.UNSUBSCRIBED) {
+                dismiss(turn.now(), subscription, false);
+            }
+            subscriptions.remove(turn, subscription);
+        }
+        turn.deletePrefix(space);
+    }
+}

@@ -1,0 +1,52 @@
+package io.khlong.internal.sns.topic;
+
+import io.khlong.internal.engine.machine.Address;
+import io.khlong.internal.engine.machine.Cache;
+import io.khlong.internal.engine.machine.Machine;
+import io.khlong.internal.engine.machine.MachineKind;
+import io.khlong.internal.engine.store.StoreReader;
+import io.khlong.internal.kit.Arn;
+import io.khlong.internal.kit.NameIndex;
+
+/**
+ * Makes topic machines, and says where they and their listings are.
+ *
+ * @param signsForQueues whether envelopes that go to queues are signed
+ */
+public record Topics(Signer signer, boolean enforceQuotas, boolean signsForQueues) implements MachineKind {
+    private static final String KIND = "topic";
+
+    public static Address address(String account, String region, String name) {
+        return new Address(KIND, account, region, name);
+    }
+
+    public static Arn arn(Address topic) {
+        return Arn.of("sns", topic);
+    }
+
+    public static NameIndex all(String account, String region) {
+        return NameIndex.of("topics", account, region);
+    }
+
+    /** The subscriptions that an account owns. Each row is a {@link Listing}. */
+    public static NameIndex subscriptions(String owner, String region) {
+        return NameIndex.of("subscriptions", owner, region);
+    }
+
+    @Override
+    public String name() {
+        return KIND;
+    }
+
+    @Override
+    public Machine vacant(Address address, Cache cache) {
+        return new TopicMachine(address, cache, this);
+    }
+
+    @Override
+    public Machine restore(Address address, byte[] root, StoreReader store, Cache cache) {
+        TopicMachine machine = new TopicMachine(address, cache, this);
+        machine.restore(root, store);
+        return machine;
+    }
+}
