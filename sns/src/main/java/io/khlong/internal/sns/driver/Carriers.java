@@ -50,7 +50,7 @@ public final class Carriers implements Carrier, AutoCloseable {
         this.outbound = outbound;
         Gateway gateway = new Gateway(engine, outbound);
         this.mail = new Mail(options, gateway);
-        this.mobile = new Mobile(engine, options, gateway);
+        this.mobile = new Mobile(engine, options, gateway, pool);
     }
 
     @Override
@@ -65,6 +65,10 @@ public final class Carriers implements Carrier, AutoCloseable {
     @Override
     public void carry(Attempt attempt) {
         var unused = deliver(attempt.delivery()).thenAccept(outcome -> {
+            if (pool.isShutdown()) {
+                // Stopping the server is no fault of the subscriber's: the attempt is made again at the next start.
+                return;
+            }
             var unusedReply = engine.get()
                     .submit(
                             attempt.courier(),

@@ -18,12 +18,13 @@ import io.khlong.internal.sns.mobile.SmsAccount;
 import io.khlong.internal.sns.mobile.SmsCommands;
 import io.khlong.internal.sns.settings.Protocol;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.function.Supplier;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Sends texts and pushes, once their account or application has agreed that the recipient may have them. */
-record Mobile(Supplier<Engine> engine, SnsOptions options, Gateway gateway) {
+record Mobile(Supplier<Engine> engine, SnsOptions options, Gateway gateway, Executor pool) {
     boolean hasGateway(Protocol protocol) {
         return (protocol == Protocol.SMS ? options.smsGateway() : options.pushGateway()) != null;
     }
@@ -44,19 +45,23 @@ record Mobile(Supplier<Engine> engine, SnsOptions options, Gateway gateway) {
                 options.smsSandbox() && !notice.content().senderId().isEmpty();
         return engine.get()
                 .submit(account, new SmsCommands.Reach(number, mustBeVerified))
-                .thenComposeAsync(defaults -> {
-                    ObjectNode message = Gateway.describe(delivery).put("body", text);
-                    JsonNode attributes = message.path("attributes");
-                    message.put(
-                            "senderId",
-                            attributes.path("AWS.SNS.SMS.SenderID").stringValue(defaults.get("DefaultSenderID")));
-                    message.put(
-                            "smsType",
-                            attributes
-                                    .path("AWS.SNS.SMS.SMSType")
-                                    .stringValue(defaults.getOrDefault("DefaultSMSType", "Promotional")));
-                    return gateway.send(options.smsGateway(), delivery, message);
-                })
+                .thenComposeAsync(
+                        defaults -> {
+                            ObjectNode message = Gateway.describe(delivery).put("body", text);
+                            JsonNode attributes = message.path("attributes");
+                            message.put(
+                                    "senderId",
+                                    attributes
+                                            .path("AWS.SNS.SMS.SenderID")
+                                            .stringValue(defaults.get("DefaultSenderID")));
+                            message.put(
+                                    "smsType",
+                                    attributes
+                                            .path("AWS.SNS.SMS.SMSType")
+                                            .stringValue(defaults.getOrDefault("DefaultSMSType", "Promotional")));
+                            return gateway.send(options.smsGateway(), delivery, message);
+                        },
+                        pool)
                 .thenCompose(outcome -> ifGone(outcome, account, new SmsCommands.SetOptedOut(number, true)));
     }
 
@@ -64,20 +69,22 @@ record Mobile(Supplier<Engine> engine, SnsOptions options, Gateway gateway) {
         DeviceArn device = DeviceArn.parse("Endpoint", delivery.route().endpoint());
         return engine.get()
                 .submit(device.application(), new ApplicationCommands.Reach(device.id()))
-                .thenComposeAsync(attributes -> {
-                    String token = requireNonNull(attributes.get("Token"));
-                    ObjectNode message = Gateway.describe(delivery)
-                            .put("platform", device.platform())
-                            .put("token", token)
-                            .put("customUserData", attributes.get("CustomUserData"))
-                            .put("subject", delivery.notice().content().subject())
-                            .put("body", payload(device.platform(), delivery.notice()));
-                    return gateway.send(options.pushGateway(), delivery, message)
-                            .thenCompose(outcome -> ifGone(
-                                    outcome,
-                                    device.application(),
-                                    new ApplicationCommands.Disable(device.id(), token)));
-                });
+                .thenComposeAsync(
+                        attributes -> {
+                            String token = requireNonNull(attributes.get("Token"));
+                            ObjectNode message = Gateway.describe(delivery)
+                                    .put("platform", device.platform())
+                                    .put("token", token)
+                                    .put("customUserData", attributes.get("CustomUserData"))
+                                    .put("subject", delivery.notice().content().subject())
+                                    .put("body", payload(device.platform(), delivery.notice()));
+                            return gateway.send(options.pushGateway(), delivery, message)
+                                    .thenCompose(outcome -> ifGone(
+                                            outcome,
+                                            device.application(),
+                                            new ApplicationCommands.Disable(device.id(), token)));
+                        },
+                        pool);
     }
 
     private CompletableFuture<Outcome> ifGone(Outcome outcome, Address owner, Command<?, Done> stopSending) {

@@ -150,13 +150,14 @@ final class Dispatcher {
         }
     }
 
+    /** What is left over keeps the timer due, which holds further publishes back until the commit. */
     private void handOut(long now) {
-        long budget = BYTES_PER_COMMIT;
-        for (Waiting head = readyHead(); head != null && budget > 0; head = readyHead()) {
+        for (Waiting head = readyHead(); head != null && bytesSinceSave < BYTES_PER_COMMIT; head = readyHead()) {
+            long budget = BYTES_PER_COMMIT - bytesSinceSave;
             Dispatch dispatch = head.dispatch;
             int parts = (int) Math.min(dispatch.parts() - partsDone, 1 + budget / dispatch.bytesPerPart());
             handoffs.add(now, dispatch, head.signature, partsDone, partsDone + parts);
-            budget -= (long) parts * dispatch.bytesPerPart();
+            bytesSinceSave += (long) parts * dispatch.bytesPerPart();
             partsDone += parts;
             changed = true;
             if (partsDone == dispatch.parts()) {
