@@ -19,7 +19,7 @@ public interface Machine {
 
     /**
      * Does a bounded amount of the work that has come due. If more is due, it is called again after the next commit.
-     * Commands wait until nothing is, so they never see a state that time has overtaken.
+     * A command waits for whatever was due when it arrived.
      */
     void onTimer(Turn turn);
 

@@ -19,6 +19,9 @@ final class Call<R> extends CompletableFuture<R> implements WaitList.Waiter, Bat
     private @Nullable Rejection rejection;
     private @Nullable Parking parking;
 
+    /** When it joined its machine's line, on the injected clock. */
+    long queuedAt;
+
     /** What the current run of the command has fetched so far. */
     final List<Read> reads = new ArrayList<>(0);
 

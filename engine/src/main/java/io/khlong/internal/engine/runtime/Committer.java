@@ -36,9 +36,15 @@ final class Committer {
         thread.execute(this::commitWaiting);
     }
 
-    /** Completes after every commit that was handed in before it. */
+    /** Completes after every commit that was handed in before it, and fails while the store cannot be written. */
     CompletableFuture<Long> claim(int partition) {
-        return CompletableFuture.supplyAsync(() -> claimNow(partition), thread);
+        return CompletableFuture.supplyAsync(
+                () -> {
+                    long epoch = claimNow(partition);
+                    writeNow(clock.recordAfter(0));
+                    return epoch;
+                },
+                thread);
     }
 
     /** Only for the committer's thread, or before it has any work. */

@@ -5,45 +5,62 @@ import io.khlong.internal.engine.codec.Encoder;
 import io.khlong.internal.engine.store.Keyspace;
 import io.khlong.internal.engine.store.Write;
 import java.time.InstantSource;
-import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
-/** The wall clock plus a stored offset. It never runs backwards, even across a restart. Any thread may read it. */
+/**
+ * The wall clock plus a stored offset. It never runs backwards, even across a restart: when the wall clock is set back,
+ * this one runs a tenth slower until they meet again. Any thread may read it.
+ */
 final class EngineClock {
     private static final int VERSION = 1;
 
+    private record Reading(long wall, long shown) {}
+
     private final InstantSource wallClock;
-    private final AtomicLong latest = new AtomicLong();
-    private volatile long offsetMillis;
+    private volatile Reading latest;
+    private long offsetMillis;
+
+    /** The reading from which the slower pace counts. */
+    private Reading setBackAt;
 
     EngineClock(InstantSource wallClock, byte @Nullable [] stored) {
         this.wallClock = wallClock;
+        long shown = 0;
         if (stored != null) {
             Decoder in = new Decoder(stored, VERSION);
             offsetMillis = in.number();
-            latest.set(in.number());
+            shown = in.number();
         }
+        long wall = wallClock.millis();
+        setBackAt = new Reading(wall, shown);
+        latest = new Reading(wall, Math.max(shown, wall + offsetMillis));
     }
 
     long now() {
-        long now = wallClock.millis() + offsetMillis;
-        return now == latest.get() ? now : latest.accumulateAndGet(now, Math::max);
+        Reading known = latest;
+        return known.wall() == wallClock.millis() ? known.shown() : tick();
+    }
+
+    private synchronized long tick() {
+        long wall = wallClock.millis();
+        if (wall < latest.wall()) {
+            setBackAt = new Reading(wall, latest.shown());
+        }
+        long slowed = setBackAt.shown() + (wall - setBackAt.wall()) * 9 / 10;
+        latest = new Reading(wall, Math.max(wall + offsetMillis, slowed));
+        return latest.shown();
     }
 
     /** The record of this clock as it will be after a jump, which may be zero. */
-    Write recordAfter(long jumpMillis) {
-        Encoder out = new Encoder(VERSION).number(offsetAfter(jumpMillis)).number(now() + jumpMillis);
+    synchronized Write recordAfter(long jumpMillis) {
+        Encoder out = new Encoder(VERSION).number(offsetMillis + jumpMillis).number(tick() + jumpMillis);
         return new Write.Put(Keyspace.CLOCK, out.toBytes());
     }
 
     /** Only the committer calls this, once the jump is durable. */
-    void jump(long jumpMillis) {
-        offsetMillis = offsetAfter(jumpMillis);
-    }
-
-    // After the wall clock has been set back, this one stands still ahead of it; a jump counts from there.
-    private long offsetAfter(long jumpMillis) {
-        long offset = offsetMillis;
-        return jumpMillis == 0 ? offset : Math.max(offset, latest.get() - wallClock.millis()) + jumpMillis;
+    synchronized void jump(long jumpMillis) {
+        offsetMillis += jumpMillis;
+        setBackAt = new Reading(setBackAt.wall(), setBackAt.shown() + jumpMillis);
+        latest = new Reading(latest.wall(), latest.shown() + jumpMillis);
     }
 }

@@ -42,6 +42,9 @@ final class Host {
     private boolean retired;
     private int openAsks;
 
+    /** The time of the latest turn. */
+    private long now;
+
     /** Belongs to {@link Timers}. */
     Timers.@Nullable Alarm alarm;
 
@@ -50,9 +53,11 @@ final class Host {
         this.partition = partition;
         this.address = address;
         this.machine = machine;
+        this.now = worker.clock.now();
     }
 
     void submit(Call<?> call) {
+        call.queuedAt = worker.clock.now();
         arrived.add(call);
         drain();
     }
@@ -64,7 +69,7 @@ final class Host {
         }
         draining = true;
         try {
-            while (!blocked && !retired && takeTurn(worker.clock.now())) {
+            while (!blocked && !retired && takeTurn()) {
                 // Each turn can make another possible.
             }
             if (!retired) {
@@ -77,22 +82,32 @@ final class Host {
         }
     }
 
-    private boolean takeTurn(long now) {
-        if (paused == null && machine.nextTimerAt() <= now) {
-            timer = new Call<>(new FireTimer(), worker.loop);
-            run(timer, now);
-            if (blocked) {
-                return false;
+    private boolean takeTurn() {
+        Deque<Call<?>> line = woken.isEmpty() ? arrived : woken;
+        Call<?> call = paused;
+        if (call == null) {
+            // A call waits only for what was due when it joined the line, and a catch-up keeps to one moment until that
+            // is done. Otherwise work that comes due faster than commits end would hold up everything else for good.
+            long due = machine.nextTimerAt();
+            if (due <= (line.isEmpty() ? worker.clock.now() : line.element().queuedAt)) {
+                now = due > now ? worker.clock.now() : now;
+                timer = new Call<>(new FireTimer(), worker.loop);
+                call = timer;
+            } else {
+                call = line.poll();
             }
         }
-        Call<?> call = paused != null ? paused : woken.isEmpty() ? arrived.poll() : woken.poll();
-        if (call != null) {
-            run(call, now);
+        if (call == null) {
+            return false;
         }
-        return call != null;
+        if (call != timer) {
+            now = worker.clock.now();
+        }
+        run(call);
+        return true;
     }
 
-    private void run(Call<?> call, long now) {
+    private void run(Call<?> call) {
         Batch batch = touch();
         paused = call;
         boolean answered = call.isCancelled() || turn.run(call, machine, now);
@@ -187,6 +202,7 @@ final class Host {
     }
 
     void woken(Call<?> call) {
+        call.queuedAt = worker.clock.now();
         woken.add(call);
     }
 

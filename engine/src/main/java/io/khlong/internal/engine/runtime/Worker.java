@@ -81,11 +81,12 @@ final class Worker {
             reloading.incrementAndGet();
             partition.discard();
             // A fault that comes straight back, as from a timer, must not make the loop spin.
-            loop.schedule(() -> load(partition.number), partition.epoch > 2 ? RELOAD_RETRY_MILLIS : 0);
+            loop.schedule(
+                    () -> load(partition.number, RELOAD_RETRY_MILLIS), partition.epoch > 2 ? RELOAD_RETRY_MILLIS : 0);
         }
     }
 
-    private void load(int number) {
+    private void load(int number, long retryMillis) {
         record Loaded(long epoch, Map<Address, Machine> machines) {}
         var unused = committer
                 .claim(number)
@@ -96,8 +97,10 @@ final class Worker {
                                 reloading.decrementAndGet();
                                 install(number, loaded.epoch(), loaded.machines());
                             } else {
-                                LOG.log(Level.ERROR, "Cannot load partition " + number + ": " + failure.getMessage());
-                                loop.schedule(() -> load(number), RELOAD_RETRY_MILLIS);
+                                LOG.log(
+                                        retryMillis == RELOAD_RETRY_MILLIS ? Level.ERROR : Level.DEBUG,
+                                        "Cannot load partition " + number + ": " + failure.getMessage());
+                                loop.schedule(() -> load(number, 2 * RELOAD_RETRY_MILLIS), retryMillis);
                             }
                         },
                         loop);

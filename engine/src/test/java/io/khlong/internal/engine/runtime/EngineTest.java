@@ -110,6 +110,18 @@ class EngineTest {
     }
 
     @Test
+    void theEngineIsNotReadyUntilTheStoreTakesAWriteAgain() {
+        simulation.store().failNextCommit(FaultyStore.Fault.LOST);
+        assertThatThrownBy(() -> simulation.call(BENCH, append("lost"))).isInstanceOf(UnavailableException.class);
+        simulation.store().failNextCommit(FaultyStore.Fault.LOST);
+
+        simulation.runUntilIdle();
+        assertThat(simulation.engine().isReady()).isFalse();
+        simulation.elapse(Duration.ofSeconds(1));
+        assertThat(simulation.engine().isReady()).isTrue();
+    }
+
+    @Test
     void aFencedPartitionWritesNothing() {
         simulation.call(BENCH, append("before"));
         simulation.store().claim(BENCH.partition());
@@ -208,6 +220,12 @@ class EngineTest {
         assertThat(simulation.engine().now()).isEqualTo(shown);
         simulation.await(simulation.engine().advanceClock(Duration.ofSeconds(1)));
         assertThat(simulation.engine().now()).isEqualTo(shown + 1000);
+        simulation.elapse(Duration.ofSeconds(10));
+        assertThat(simulation.engine().now()).as("it ticks on, a tenth slower").isEqualTo(shown + 10_000);
+        simulation.elapse(Duration.ofDays(100));
+        assertThat(Instant.ofEpochMilli(simulation.engine().now()))
+                .as("until the wall clock has caught up")
+                .isEqualTo(Simulation.START.plus(Duration.ofDays(94).plusSeconds(16)));
     }
 
     @Test

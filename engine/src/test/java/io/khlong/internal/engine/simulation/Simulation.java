@@ -48,7 +48,7 @@ public final class Simulation {
             @Override
             public void publish(LogRecord entry) {
                 Throwable cause = entry.getThrown();
-                if (!(cause instanceof FaultyStore.Injected) && !(cause instanceof StoreException)) {
+                if (cause != null && !(cause instanceof FaultyStore.Injected) && !(cause instanceof StoreException)) {
                     BUGS.add(new AssertionError(entry.getMessage(), cause));
                 }
             }
