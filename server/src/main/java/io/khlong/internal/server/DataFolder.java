@@ -2,7 +2,6 @@ package io.khlong.internal.server;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.khlong.internal.engine.store.Store;
 import io.khlong.internal.store.rocksdb.RocksDbStore;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -49,7 +48,7 @@ final class DataFolder implements AutoCloseable {
         throw locked(path);
     }
 
-    Store openStore() {
+    RocksDbStore openStore() {
         return RocksDbStore.open(path.resolve("store"), path.resolve("native"));
     }
 

@@ -10,6 +10,7 @@ import io.khlong.internal.engine.runtime.Platform;
 import io.khlong.internal.engine.store.MemoryStore;
 import io.khlong.internal.engine.store.Store;
 import io.khlong.internal.engine.store.StoreException;
+import io.khlong.internal.store.rocksdb.RocksDbStore;
 import io.khlong.internal.wire.http.HttpHandler;
 import io.khlong.internal.wire.http.HttpServer;
 import io.netty.util.NetUtil;
@@ -22,11 +23,13 @@ import java.net.URI;
 import java.net.UnknownHostException;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 
 /** One running server: its socket, threads, store, engine and services. */
 public final class KhlongServer implements AutoCloseable {
@@ -37,6 +40,7 @@ public final class KhlongServer implements AutoCloseable {
     /** Run last to first, so that nothing is closed while a thread may still use it. */
     private final Deque<Runnable> closers = new ArrayDeque<>();
 
+    private final CompletableFuture<StoreException> broken = new CompletableFuture<>();
     private final URI endpoint;
 
     private KhlongServer(ServerOptions options) {
@@ -59,6 +63,11 @@ public final class KhlongServer implements AutoCloseable {
 
     public URI endpoint() {
         return endpoint;
+    }
+
+    /** Tells the listener if the store fails for good. From then on every call gets a 503. */
+    public void whenBroken(Consumer<StoreException> listener) {
+        var unused = broken.thenAccept(listener);
     }
 
     private URI assemble(ServerOptions options) {
@@ -118,7 +127,8 @@ public final class KhlongServer implements AutoCloseable {
         }
         DataFolder folder = DataFolder.lock(options.dataFolder());
         closers.push(folder::close);
-        Store store = folder.openStore();
+        RocksDbStore store = folder.openStore();
+        store.whenBroken(broken::complete);
         closers.push(store::close);
         return store;
     }

@@ -61,8 +61,12 @@ public final class Main {
     }
 
     private static void exit(int status, String message) {
-        System.err.println("khlong: " + message.replaceAll("\\p{Cntrl}+", " "));
+        report(message);
         System.exit(status);
+    }
+
+    static void report(String message) {
+        System.err.println("khlong: " + message.replaceAll("\\p{Cntrl}+", " "));
     }
 
     static final class Version implements IVersionProvider {

@@ -97,6 +97,11 @@ final class ServeCommand implements Runnable {
                 .firehose(firehose.toOptions())
                 .build();
         KhlongServer server = KhlongServer.start(chosen);
+        // Stopping as a crash would, which loses nothing that was acknowledged, lets a supervisor start afresh.
+        server.whenBroken(cause -> {
+            Main.report(String.valueOf(cause.getMessage()));
+            Runtime.getRuntime().halt(1);
+        });
         Runtime.getRuntime().addShutdownHook(new Thread(server::close, "khlong-stop"));
         System.out.println(
                 chosen.store() == ServerOptions.StoreKind.MEMORY

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.OptionSpec;
@@ -48,6 +49,7 @@ final class SettingSources {
         given.commandSpec().options().stream()
                 .filter(option -> !option.usageHelp() && !option.versionHelp())
                 .forEach(option -> options.put(nameOf(option), option));
+        refuseMisspeltVariables();
         Set<String> taken =
                 given.matchedOptions().stream().map(SettingSources::nameOf).collect(Collectors.toSet());
         for (String name : options.keySet()) {
@@ -75,6 +77,21 @@ final class SettingSources {
                         setting -> value == null || !setting.value().endsWith(value)))
                 .map(Setting::origin)
                 .orElse(null);
+    }
+
+    /** Other {@code KHLONG_} variables are left alone: scripts and container platforms set their own. */
+    private void refuseMisspeltVariables() {
+        List<String> known = Stream.concat(
+                        options.keySet().stream().map(SettingSources::variableOf), UNSUPPORTED.stream())
+                .toList();
+        for (String variable : variables.keySet()) {
+            for (String meant :
+                    variable.startsWith("KHLONG_") && !known.contains(variable) ? known : List.<String>of()) {
+                if (Spelling.isSlipFor(variable, meant)) {
+                    throw new StartException(variable + " is not a setting; the nearest is " + meant);
+                }
+            }
+        }
     }
 
     private Map<String, ConfigFile.Form> fileKeys() {

@@ -15,6 +15,10 @@ final class Spelling {
         return Collections.min(known, Comparator.comparingInt(candidate -> editDistance(lower, candidate)));
     }
 
+    static boolean isSlipFor(String word, String meant) {
+        return !word.equals(meant) && editDistance(word, meant) <= (meant.length() < 14 ? 1 : 2);
+    }
+
     private static int editDistance(String from, String to) {
         int[] row = IntStream.rangeClosed(0, to.length()).toArray();
         for (int i = 0; i < from.length(); i++) {

@@ -10,12 +10,15 @@ import io.khlong.internal.engine.store.StoreException;
 import io.khlong.internal.engine.store.Write;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.ReadOptions;
 import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
 import org.rocksdb.RocksIterator;
 import org.rocksdb.Slice;
+import org.rocksdb.Status;
 import org.rocksdb.WriteBatch;
 import org.rocksdb.WriteOptions;
 
@@ -26,6 +29,7 @@ public final class RocksDbStore implements Store {
     private final WriteOptions synced = new WriteOptions().setSync(true);
     private final LocalEpochs epochs = new LocalEpochs();
     private final SpaceReclaimer reclaimer;
+    private final CompletableFuture<StoreException> broken = new CompletableFuture<>();
 
     private RocksDbStore(Tuning tuning, RocksDB db) {
         this.tuning = tuning;
@@ -49,6 +53,11 @@ public final class RocksDbStore implements Store {
         }
     }
 
+    /** Tells the listener, once, if a write fails in a way that only a restart can clear. */
+    public void whenBroken(Consumer<StoreException> listener) {
+        var unused = broken.thenAccept(listener);
+    }
+
     @Override
     public long claim(int partition) {
         return epochs.claim(partition);
@@ -66,15 +75,19 @@ public final class RocksDbStore implements Store {
                     batch.put(put.key().bytes(), put.value());
                 } else if (write instanceof Write.Delete delete) {
                     batch.delete(delete.key().bytes());
-                    reclaimer.keyDeleted();
                 } else if (write instanceof Write.DeleteRange range) {
                     batch.deleteRange(range.from().bytes(), range.to().bytes());
-                    reclaimer.rangeDeleted(range);
                 }
             }
             db.write(synced, batch);
+            reclaimer.committed(writes);
             return Outcome.DURABLE;
         } catch (RocksDBException e) {
+            // RocksDB resumes by itself when space returns. After any other failure it takes no write until reopened.
+            if (e.getStatus() == null || e.getStatus().getSubCode() != Status.SubCode.NoSpace) {
+                broken.complete(
+                        new StoreException("The store has failed and takes no more writes: " + e.getMessage(), e));
+            }
             return new Outcome.Unknown(e);
         }
     }

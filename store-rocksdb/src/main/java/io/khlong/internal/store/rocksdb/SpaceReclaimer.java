@@ -5,11 +5,9 @@ import static io.khlong.internal.engine.Invariants.check;
 import io.khlong.internal.engine.store.Write;
 import java.lang.System.Logger.Level;
 import java.util.List;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicLong;
 import org.rocksdb.CompactRangeOptions;
 import org.rocksdb.FlushOptions;
 import org.rocksdb.LiveFileMetaData;
@@ -27,7 +25,10 @@ final class SpaceReclaimer implements AutoCloseable {
     private static final System.Logger LOG = System.getLogger(SpaceReclaimer.class.getName());
     private static final long CHECK_EVERY_SECONDS = 5;
     private static final long BUSY_DELETES_PER_CHECK = 1_000;
-    private static final long WORTHWHILE_BYTES = 8 << 20;
+    private static final long WORTHWHILE_BYTES = 4 << 20;
+
+    /** Dead bytes are only estimated. However wrong that is, compactions take at most a tenth of the time. */
+    private static final long REST_PER_COMPACTION_TIME = 10;
 
     private final RocksDB db;
     private final CompactRangeOptions compaction = new CompactRangeOptions()
@@ -38,65 +39,63 @@ final class SpaceReclaimer implements AutoCloseable {
         daemon.setDaemon(true);
         return daemon;
     });
-    private final AtomicLong recentDeletes = new AtomicLong();
-    private final ConcurrentLinkedQueue<Write.DeleteRange> recentRanges = new ConcurrentLinkedQueue<>();
-    private boolean deletedSinceReclaim = true;
-    private long rangeDeletedBytes;
+    private final DeletedRanges deleted = new DeletedRanges();
+    private long deadBytes;
+    private long restUntilNanos = System.nanoTime();
     private volatile boolean closing;
 
     SpaceReclaimer(RocksDB db) {
         this.db = db;
+        // What an earlier process deleted is known only by its tombstones, each of which kills one more entry.
+        List<LiveFileMetaData> files = db.getLiveFilesMetaData();
+        long entries = files.stream().mapToLong(LiveFileMetaData::numEntries).sum();
+        long deletions =
+                files.stream().mapToLong(LiveFileMetaData::numDeletions).sum();
+        long bytes = files.stream().mapToLong(LiveFileMetaData::size).sum();
+        deadBytes = entries == 0 ? 0 : bytes / entries * deletions * 2;
         var unused = thread.scheduleWithFixedDelay(
                 this::reclaimIfQuiet, CHECK_EVERY_SECONDS, CHECK_EVERY_SECONDS, TimeUnit.SECONDS);
     }
 
-    void keyDeleted() {
-        recentDeletes.incrementAndGet();
-    }
-
-    void rangeDeleted(Write.DeleteRange range) {
-        recentRanges.add(range);
-        recentDeletes.incrementAndGet();
+    void committed(List<Write> writes) {
+        deleted.note(writes);
     }
 
     synchronized void reclaimIfQuiet() {
-        for (Write.DeleteRange range = recentRanges.poll(); range != null; range = recentRanges.poll()) {
-            rangeDeletedBytes += bytesOnDisk(range);
+        DeletedRanges.Recent recent = deleted.take();
+        for (Write.DeleteRange range : recent.ranges()) {
+            deadBytes += bytesInFiles(range);
         }
-        long deletes = recentDeletes.getAndSet(0);
-        deletedSinceReclaim |= deletes > 0;
-        if (deletedSinceReclaim && deletes < BUSY_DELETES_PER_CHECK) {
-            deletedSinceReclaim = false;
-            try {
-                reclaim();
-            } catch (RocksDBException e) {
-                LOG.log(closing ? Level.DEBUG : Level.WARNING, "Cannot reclaim disk space: " + e.getMessage());
+        try {
+            if (recent.deletes() < BUSY_DELETES_PER_CHECK) {
+                reclaim(recent.deletes() > 0);
+            }
+        } catch (RocksDBException e) {
+            LOG.log(closing ? Level.DEBUG : Level.WARNING, "Cannot reclaim disk space: " + e.getMessage());
+        }
+    }
+
+    private void reclaim(boolean stillDeleting) throws RocksDBException {
+        // A compaction rewrites what is live, so it waits until a quarter is dead.
+        boolean compact = deadBytes >= Math.max(WORTHWHILE_BYTES, db.getLongProperty("rocksdb.live-sst-files-size") / 4)
+                && System.nanoTime() - restUntilNanos >= 0;
+        // A flush drops whatever was deleted while still in memory, and the write-ahead log with it.
+        boolean flush = (stillDeleting || db.getLongProperty("rocksdb.num-deletes-active-mem-table") > 0)
+                && db.getLongProperty("rocksdb.cur-size-active-mem-table") >= WORTHWHILE_BYTES;
+        if (compact || flush) {
+            try (FlushOptions andWait = new FlushOptions().setWaitForFlush(true)) {
+                db.flush(andWait);
             }
         }
-    }
-
-    private void reclaim() throws RocksDBException {
-        long inFiles = db.getLongProperty("rocksdb.live-sst-files-size");
-        if (inFiles + db.getLongProperty("rocksdb.cur-size-all-mem-tables") < WORTHWHILE_BYTES) {
-            return;
-        }
-        try (FlushOptions andWait = new FlushOptions().setWaitForFlush(true)) {
-            db.flush(andWait);
-        }
-        long entries = 0;
-        long deletions = 0;
-        for (LiveFileMetaData file : db.getLiveFilesMetaData()) {
-            entries += file.numEntries();
-            deletions += file.numDeletions();
-        }
-        // A compaction rewrites what is live, so it waits until about a quarter is dead. A deletion kills two entries.
-        if (deletions * 8 > entries || rangeDeletedBytes * 4 > inFiles) {
-            rangeDeletedBytes = 0;
+        if (compact) {
+            long started = System.nanoTime();
+            deadBytes = 0;
             db.compactRange(db.getDefaultColumnFamily(), null, null, compaction);
+            restUntilNanos = started + (System.nanoTime() - started) * REST_PER_COMPACTION_TIME;
         }
     }
 
-    private long bytesOnDisk(Write.DeleteRange range) {
+    private long bytesInFiles(Write.DeleteRange range) {
         try (Slice from = new Slice(range.from().bytes());
                 Slice to = new Slice(range.to().bytes())) {
             return db.getApproximateSizes(List.of(new Range(from, to)), SizeApproximationFlag.INCLUDE_FILES)[0];

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.khlong.internal.engine.store.Key;
 import io.khlong.internal.engine.store.Store;
 import io.khlong.internal.engine.store.StoreContract;
 import io.khlong.internal.engine.store.StoreException;
@@ -99,6 +100,24 @@ class RocksDbStoreTest extends StoreContract {
 
         assertThat(bytesOnDisk()).isLessThan(1_000_000);
         assertThat(store.get(key(0))).hasSize(100_000);
+    }
+
+    @Test
+    void smallDeletesDoNotMakeItRewriteALargeBacklog() throws IOException {
+        LongStream.range(0, 100).forEach(n -> commit(put(n, "x".repeat(100_000))));
+        close();
+        open();
+        List<Path> before = files().stream()
+                .filter(file -> file.toString().endsWith(".sst"))
+                .toList();
+
+        Key elsewhere = Key.of('U');
+        LongStream.range(0, 200)
+                .forEach(n ->
+                        commit(new Write.Put(elsewhere.number(n), new byte[1]), new Write.Delete(elsewhere.number(n))));
+        ((RocksDbStore) store).reclaimSpaceIfQuiet();
+
+        assertThat(files()).containsAll(before);
     }
 
     private Path writeAheadLog() throws IOException {

@@ -40,6 +40,7 @@ class StartTest {
     @Test
     void aWrongOrUnsupportedVariableStopsTheStart() throws Exception {
         assertThat(refusal(Map.of("KHLONG_PORT", "http"))).contains("KHLONG_PORT");
+        assertThat(refusal(Map.of("KHLONG_ENFORCE_QUOTA", "true"))).endsWith("KHLONG_ENFORCE_QUOTAS");
         assertThat(refusal(Map.of("KHLONG_ACCESS_KEYS", "id:hunter2:000000000000")))
                 .contains("KHLONG_ACCESS_KEYS")
                 .doesNotContain("hunter2");
