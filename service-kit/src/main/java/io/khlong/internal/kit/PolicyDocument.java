@@ -9,21 +9,16 @@ import tools.jackson.databind.node.ObjectNode;
 /** A resource policy, as AddPermission and RemovePermission edit it. */
 public final class PolicyDocument {
     private final ObjectNode document;
-    private final ArrayNode statements;
 
     private PolicyDocument(ObjectNode document) {
         this.document = document;
-        JsonNode given = document.path("Statement");
-        this.statements = given instanceof ArrayNode list ? list : document.putArray("Statement");
-        if (given.isObject()) {
-            statements.add(given);
-        }
     }
 
-    /** Null unless the text is a JSON object. */
+    /** Null unless the text is a JSON object whose {@code Statement}, if it has one, is one object or a list of them. */
     public static @Nullable PolicyDocument parse(String text) {
         ObjectNode document = JsonDocuments.parseObject(text);
-        return document == null ? null : new PolicyDocument(document);
+        PolicyDocument policy = document == null ? null : new PolicyDocument(document);
+        return policy != null && policy.statements().valueStream().allMatch(JsonNode::isObject) ? policy : null;
     }
 
     public static PolicyDocument empty(String id) {
@@ -32,15 +27,16 @@ public final class PolicyDocument {
     }
 
     public int statementCount() {
-        return statements.size();
+        return statements().size();
     }
 
     public boolean hasStatement(String label) {
-        return statements.valueStream().anyMatch(statement -> isLabelled(statement, label));
+        return statements().valueStream().anyMatch(statement -> isLabelled(statement, label));
     }
 
     public void allow(String label, List<String> accounts, List<String> actions, Arn resource) {
-        ObjectNode statement = statements.addObject().put("Sid", label).put("Effect", "Allow");
+        ObjectNode statement =
+                editableStatements().addObject().put("Sid", label).put("Effect", "Allow");
         List<String> principals = accounts.stream()
                 .map(account -> Arn.ofAccountRoot(account, resource.region()))
                 .toList();
@@ -50,11 +46,27 @@ public final class PolicyDocument {
     }
 
     public void removeStatement(String label) {
-        statements.removeIf(statement -> isLabelled(statement, label));
+        editableStatements().removeIf(statement -> isLabelled(statement, label));
     }
 
     public String toJson() {
         return JsonDocuments.write(document);
+    }
+
+    private ArrayNode statements() {
+        JsonNode given = document.path("Statement");
+        if (given instanceof ArrayNode list) {
+            return list;
+        }
+        return given.isMissingNode()
+                ? document.arrayNode()
+                : document.arrayNode().add(given);
+    }
+
+    private ArrayNode editableStatements() {
+        ArrayNode list = statements();
+        document.set("Statement", list);
+        return list;
     }
 
     private static boolean isLabelled(JsonNode statement, String label) {

@@ -121,7 +121,7 @@ final class Round {
     private void startAttempts(Turn turn) {
         Map<Slot, Delivery> chosen = new LinkedHashMap<>();
         long bytes = open.values().stream().mapToLong(OpenCall::bytes).sum();
-        for (Slot slot : backlog.choose(turn, MAX_OPEN_CALLS - open.size(), true)) {
+        for (Slot slot : backlog.chooseFairly(turn, MAX_OPEN_CALLS - open.size())) {
             if (bytes < MAX_OPEN_BYTES) {
                 bytes += slot.size();
                 chosen.put(slot, deliveryOf(turn, slot));

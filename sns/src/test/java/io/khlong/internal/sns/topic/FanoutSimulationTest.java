@@ -176,7 +176,7 @@ class FanoutSimulationTest {
     private List<Integer> drain(String name) {
         List<Integer> numbers = new ArrayList<>();
         while (true) {
-            List<Received> batch = simulation.call(queue(name), new Receive(10, 3600, 0, null, false));
+            List<Received> batch = simulation.call(queue(name), new Receive(10, 3600, 0, null, Long.MAX_VALUE, false));
             if (batch.isEmpty()) {
                 return numbers;
             }

@@ -64,6 +64,7 @@ record ReceiveOperations(QueueClient queues) {
                 input.visibilityTimeout(),
                 input.waitTimeSeconds(),
                 attemptId,
+                request.replyShare(),
                 false);
         return request.whileConnected(queues.engine().submit(queue, receive)).thenApply(received -> {
             MessageView view = new MessageView(queue, input);

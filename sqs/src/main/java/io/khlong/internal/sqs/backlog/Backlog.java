@@ -137,9 +137,20 @@ public final class Backlog {
     }
 
     /** The next messages to serve, none of which is taken yet. */
-    public List<Slot> choose(Turn turn, long max, boolean byAge) {
+    public List<Slot> chooseFairly(Turn turn, long max) {
         int wanted = (int) Math.min(max, ready);
-        return wanted <= 0 ? List.of() : order.choose(turn, wanted, byAge);
+        return wanted <= 0 ? List.of() : order.chooseFairly(turn, wanted);
+    }
+
+    /** The same with no regard for tenants, and only among the messages below a sequence number. */
+    public List<Slot> chooseOldest(Turn turn, long max, long below) {
+        int wanted = (int) Math.min(max, ready);
+        return wanted <= 0 ? List.of() : order.chooseOldest(turn, wanted, below);
+    }
+
+    /** Whether a FIFO queue has a ready message, and also one in any state below a sequence number. */
+    public boolean mayYetServeBelow(Turn turn, long sequence) {
+        return ready > 0 && pages.get(turn, byAge.earliestPage(turn)).slots().get(0).sequence < sequence;
     }
 
     /** Those of these messages that are still here, by sequence number. */

@@ -111,7 +111,18 @@ final class FairOrder implements ServingOrder {
     }
 
     @Override
-    public List<Slot> choose(Turn turn, int max, boolean byAge) {
+    public List<Slot> chooseFairly(Turn turn, int max) {
+        return choose(turn, max, false);
+    }
+
+    @Override
+    public List<Slot> chooseOldest(Turn turn, int max, long below) {
+        return choose(turn, max, true).stream()
+                .takeWhile(slot -> slot.sequence < below)
+                .toList();
+    }
+
+    private List<Slot> choose(Turn turn, int max, boolean byAge) {
         long allInFlight = 0;
         List<Cursor> cursors = new ArrayList<>(lanes.size());
         for (Lane lane : lanes.values()) {

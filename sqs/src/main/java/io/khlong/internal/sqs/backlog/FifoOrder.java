@@ -137,7 +137,12 @@ final class FifoOrder implements ServingOrder {
     }
 
     @Override
-    public List<Slot> choose(Turn turn, int max, boolean oldestFirst) {
+    public List<Slot> chooseFairly(Turn turn, int max) {
+        return chooseOldest(turn, max, Long.MAX_VALUE);
+    }
+
+    @Override
+    public List<Slot> chooseOldest(Turn turn, int max, long below) {
         if (window == null) {
             // In a FIFO queue the send times rise with the sequence numbers.
             window = new Window(byAge.earliestPage(turn) * Page.SLOTS);
@@ -146,18 +151,18 @@ final class FifoOrder implements ServingOrder {
         while (view.size < MIN_WINDOW && view.canGrow()) {
             view.grow(turn);
         }
-        List<Slot> chosen = chooseWithin(turn, view, max);
-        while (chosen.size() < max && view.canGrow()) {
+        List<Slot> chosen = chooseWithin(turn, view, max, below);
+        while (chosen.size() < max && view.canGrow() && view.end < below) {
             view.grow(turn);
-            chosen = chooseWithin(turn, view, max);
+            chosen = chooseWithin(turn, view, max, below);
         }
         return chosen;
     }
 
-    private List<Slot> chooseWithin(Turn turn, Window view, int max) {
+    private List<Slot> chooseWithin(Turn turn, Window view, int max, long below) {
         List<Slot> chosen = new ArrayList<>(max);
         for (Group group : view.free) {
-            for (int position = 0; group.isReadyAt(position); position++) {
+            for (int position = 0; group.isReadyAt(position) && group.sequenceAt(position) < below; position++) {
                 long sequence = group.sequenceAt(position);
                 chosen.add(
                         requireNonNull(pages.get(turn, Page.numberOf(sequence)).slot(sequence)));

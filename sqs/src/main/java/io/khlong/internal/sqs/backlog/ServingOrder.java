@@ -21,9 +21,11 @@ interface ServingOrder {
      * Chooses up to {@code max} ready messages, and takes none of them. It may pause the turn.
      *
      * @param max at least one, and no more than are ready
-     * @param byAge whether to put age before fairness
      */
-    List<Slot> choose(Turn turn, int max, boolean byAge);
+    List<Slot> chooseFairly(Turn turn, int max);
+
+    /** The same with no regard for tenants, and only among the messages below a sequence number. */
+    List<Slot> chooseOldest(Turn turn, int max, long below);
 
     void save(Writes writes);
 

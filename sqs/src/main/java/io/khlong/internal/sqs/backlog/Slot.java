@@ -53,6 +53,18 @@ public final class Slot {
         this.sequence = sequence;
     }
 
+    /** As many of the first slots as fit in the bytes, but at least one. */
+    public static List<Slot> fitting(List<Slot> slots, long maxBytes) {
+        long bytes = 0;
+        for (int i = 0; i < slots.size(); i++) {
+            bytes += slots.get(i).size;
+            if (bytes > maxBytes && i > 0) {
+                return slots.subList(0, i);
+            }
+        }
+        return slots;
+    }
+
     public long sequence() {
         return sequence;
     }

@@ -97,12 +97,18 @@ final class Intake {
     Map<Integer, Refusal> takeOver(Address sender, List<byte[]> payloads) {
         Map<Integer, Refusal> refusals = new HashMap<>();
         Map<Integer, Handover> admitted = new LinkedHashMap<>();
+        Map<@Nullable String, Refusal> refusedGroups = new HashMap<>();
         List<MessageContent> sent = new ArrayList<>();
         for (int i = 0; i < payloads.size(); i++) {
             Handover handover = Handover.decode(payloads.get(i));
-            Refusal refusal = refusalOf(sender, handover);
+            String group = handover.content().groupId();
+            Refusal refusal = refusedGroups.containsKey(group) ? refusedGroups.get(group) : refusalOf(sender, handover);
             if (refusal != null) {
                 refusals.put(i, refusal);
+                // A refused move stays where it was, so the rest of its group must not overtake it.
+                if (settings.fifo() && handover instanceof Handover.Redriven) {
+                    refusedGroups.put(group, refusal);
+                }
                 continue;
             }
             if (handover instanceof Handover.Sent) {

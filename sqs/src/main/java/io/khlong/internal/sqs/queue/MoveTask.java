@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param destination null to return each message to the queue that it came from
  * @param perSecond null for no set rate
+ * @param endSequence the messages from here on arrived after the task had started, and are left alone
  */
 public record MoveTask(
         UUID id,
@@ -20,6 +21,7 @@ public record MoveTask(
         @Nullable Integer perSecond,
         long startedAt,
         long toMove,
+        long endSequence,
         Progress progress) {
 
     public enum Status {
@@ -78,7 +80,13 @@ public record MoveTask(
 
     private MoveTask with(Status status, long moved, int travelling, @Nullable String failureReason) {
         return new MoveTask(
-                id, destination, perSecond, startedAt, toMove, new Progress(status, moved, travelling, failureReason));
+                id,
+                destination,
+                perSecond,
+                startedAt,
+                toMove,
+                endSequence,
+                new Progress(status, moved, travelling, failureReason));
     }
 
     void encode(Encoder out) {
@@ -87,6 +95,7 @@ public record MoveTask(
                 .number(requireNonNullElse(perSecond, 0))
                 .number(startedAt)
                 .number(toMove)
+                .number(endSequence)
                 .constant(progress.status)
                 .number(progress.moved)
                 .number(progress.travelling)
@@ -101,6 +110,7 @@ public record MoveTask(
                 id,
                 destination == null ? null : Arn.parse(destination),
                 perSecond == 0 ? null : perSecond,
+                in.number(),
                 in.number(),
                 in.number(),
                 new Progress(in.constant(Status.class), in.number(), in.integer(), in.optionalText()));

@@ -27,7 +27,11 @@ public final class MoveTasks {
 
     private static final int VERSION = 1;
     private static final int MESSAGES_PER_STEP = 256;
-    private static final long BYTES_PER_STEP = 1 << 20;
+
+    /** Small enough to travel as one delivery, within which a refusal holds back the rest of a FIFO group. */
+    private static final long BYTES_PER_STEP = 512 << 10;
+
+    private static final long BLOCKED_RETRY_MILLIS = 1_000;
     private static final long MAX_RUN_MILLIS = Duration.ofHours(36).toMillis();
 
     private final Queue queue;
@@ -62,8 +66,14 @@ public final class MoveTasks {
                     + "allowed for a source queue arn at a given time.");
         }
         long toMove = queue.backlog.counts().ready();
-        MoveTask task =
-                new MoveTask(turn.newUuid(), destination, perSecond, turn.now(), toMove, MoveTask.Progress.STARTED);
+        MoveTask task = new MoveTask(
+                turn.newUuid(),
+                destination,
+                perSecond,
+                turn.now(),
+                toMove,
+                queue.backlog.nextSequence(),
+                MoveTask.Progress.STARTED);
         if (tasks.size() == MAX_KEPT) {
             tasks.remove(MAX_KEPT - 1);
         }
@@ -90,7 +100,10 @@ public final class MoveTasks {
             return Machine.NEVER;
         }
         Integer rate = rate();
-        return pacedFrom == Machine.NEVER || rate == null ? 0 : pacedFrom + ((pacedCount + 1) * 1000 + rate - 1) / rate;
+        if (pacedFrom == Machine.NEVER) {
+            return 0;
+        }
+        return rate == null ? pacedFrom : pacedFrom + ((pacedCount + 1) * 1000 + rate - 1) / rate;
     }
 
     void onTimer(Turn turn) {
@@ -99,9 +112,9 @@ public final class MoveTasks {
             pacedCount = 0;
         }
         long allowed = allowedBy(turn.now());
-        if (allowed > 0) {
+        if (allowed > 0 && pacedFrom < deadline()) {
             step(turn, allowed);
-        } else if (nextTimerAt() <= turn.now()) {
+        } else if (turn.now() >= deadline()) {
             update(newest().failed("The task has run for longer than 36 hours."));
         }
     }
@@ -111,15 +124,26 @@ public final class MoveTasks {
         long wanted =
                 Math.min(MESSAGES_PER_STEP, task.toMove() - task.progress().moved());
         Integer rate = rate();
-        long pacedUntil = Math.min(now, Math.max(pacedFrom, task.startedAt()) + MAX_RUN_MILLIS);
+        long pacedUntil = Math.min(now, deadline());
         return rate == null ? wanted : Math.min(wanted, (pacedUntil - pacedFrom) * rate / 1000 - pacedCount);
     }
 
+    private long deadline() {
+        return newest().startedAt() + MAX_RUN_MILLIS;
+    }
+
     private void step(Turn turn, long allowed) {
-        List<Slot> slots = queue.choose(turn, allowed, BYTES_PER_STEP, true);
+        List<Slot> slots =
+                Slot.fitting(queue.backlog.chooseOldest(turn, allowed, newest().endSequence()), BYTES_PER_STEP);
         List<StoredMessage> messages =
                 slots.stream().map(slot -> queue.messageOf(turn, slot)).toList();
-        if (slots.isEmpty()) {
+        if (slots.isEmpty()
+                && queue.settings().fifo()
+                && queue.backlog.mayYetServeBelow(turn, newest().endSequence())) {
+            // A consumer holds the head of a group. Waiting for it earns no burst.
+            pacedFrom = turn.now() + BLOCKED_RETRY_MILLIS;
+            pacedCount = 0;
+        } else if (slots.isEmpty()) {
             // Consumers, a purge or retention have had the rest.
             update(newest().completed());
         }

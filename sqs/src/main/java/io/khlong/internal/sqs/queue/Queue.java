@@ -16,7 +16,6 @@ import io.khlong.internal.sqs.backlog.Slot;
 import io.khlong.internal.sqs.message.StoredMessage;
 import io.khlong.internal.sqs.settings.QueueSettings;
 import java.time.Duration;
-import java.util.List;
 
 /** One queue, from its creation to its deletion: the parts that its commands work on. */
 final class Queue {
@@ -81,19 +80,6 @@ final class Queue {
         if (enforceQuotas && settings().fifo() && !settings().isHighThroughput()) {
             quota.admit(action, turn.now());
         }
-    }
-
-    /** The next messages to serve: as many as fit in the bytes, but at least one. It may pause the turn. */
-    List<Slot> choose(Turn turn, long max, long maxBytes, boolean byAge) {
-        List<Slot> slots = backlog.choose(turn, max, byAge);
-        long bytes = 0;
-        for (int i = 0; i < slots.size(); i++) {
-            bytes += slots.get(i).size();
-            if (bytes > maxBytes && i > 0) {
-                return slots.subList(0, i);
-            }
-        }
-        return slots;
     }
 
     StoredMessage messageOf(Turn turn, Slot slot) {

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * ReceiveMessage. A null setting means the queue's own.
  *
+ * @param maxBytes limits the reply, though never to less than one message
  * @param resumed whether this is the same call again, after a wait
  */
 public record Receive(
@@ -22,6 +23,7 @@ public record Receive(
         @Nullable Integer visibilitySeconds,
         @Nullable Integer waitSeconds,
         @Nullable String attemptId,
+        long maxBytes,
         boolean resumed)
         implements Command<QueueMachine, List<Received>> {
     static final int MAX_IN_FLIGHT = 120_000;
@@ -71,7 +73,8 @@ public record Receive(
             throw SqsError.OVER_LIMIT.because(
                     "The maximum number of in flight messages (" + MAX_IN_FLIGHT + ") has been reached.");
         }
-        return new ArrayList<>(queue.choose(turn, Math.min(maxMessages, room), turn.replyAllowance(), false));
+        List<Slot> next = queue.backlog.chooseFairly(turn, Math.min(maxMessages, room));
+        return new ArrayList<>(Slot.fitting(next, Math.min(maxBytes, turn.replyAllowance())));
     }
 
     private static List<Received> reply(Queue queue, Turn turn, List<Slot> slots, List<StoredMessage> messages) {
@@ -84,6 +87,6 @@ public record Receive(
     }
 
     private Receive again() {
-        return new Receive(maxMessages, visibilitySeconds, waitSeconds, attemptId, true);
+        return new Receive(maxMessages, visibilitySeconds, waitSeconds, attemptId, maxBytes, true);
     }
 }

@@ -30,6 +30,9 @@ enum Setting {
     DEDUPLICATION_SCOPE("DeduplicationScope", "queue"),
     THROUGHPUT_LIMIT("FifoThroughputLimit", "perQueue");
 
+    /** Leaves room for a policy's white space, which does not count towards its own limit. */
+    private static final int MAX_VALUE_LENGTH = 64 << 10;
+
     private static final int MAX_POLICY_BYTES = 8192;
     private static final int MAX_POLICY_STATEMENTS = 20;
     private static final int MAX_KEY_ID_LENGTH = 2048;
@@ -58,6 +61,9 @@ enum Setting {
     String normalize(String value) {
         if (value.isEmpty() && defaultValue == null) {
             return null;
+        }
+        if (value.length() > MAX_VALUE_LENGTH) {
+            throw invalid("It is longer than " + MAX_VALUE_LENGTH + " characters.");
         }
         return switch (this) {
             case DELAY -> between(value, 0, QueueSettings.MAX_DELAY_SECONDS);

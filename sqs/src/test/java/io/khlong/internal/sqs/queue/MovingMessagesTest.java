@@ -35,11 +35,12 @@ class MovingMessagesTest {
         source.sendMany("m", MESSAGES);
 
         for (int round = 0; round < 60; round++) {
-            var unused = simulation.engine().submit(source.address(), new Receive(7, 0, 0, null, false));
+            var unused =
+                    simulation.engine().submit(source.address(), new Receive(7, 0, 0, null, Long.MAX_VALUE, false));
             misbehave(simulation, random);
         }
         recover(simulation);
-        while (!source.call(new Receive(7, 0, 0, null, false)).isEmpty()) {
+        while (!source.call(new Receive(7, 0, 0, null, Long.MAX_VALUE, false)).isEmpty()) {
             simulation.runUntilIdle();
         }
         assertThat(source.counts()).isEqualTo(new Backlog.Counts(0, 0, 0));
@@ -73,6 +74,56 @@ class MovingMessagesTest {
 
         assertThat(SimulatedQueue.bodies(after)).containsExactly("first", "second");
         assertThat(after.get(0).message().id()).isEqualTo(before.message().id());
+    }
+
+    @Test
+    void aFifoTaskWaitsForAHeldGroupAndLeavesLaterArrivals() {
+        Simulation simulation = new Simulation(1, Simulation.NO_CACHE, new Queues(false));
+        SimulatedQueue dead = SimulatedQueue.create(simulation, "dead.fifo", Map.of());
+        SimulatedQueue target = SimulatedQueue.create(simulation, "target.fifo", Map.of());
+        dead.send("g", "held", "a", "b", "c");
+        List<Received> held = dead.receive(1);
+
+        dead.call(new MoveCommands.Start(Queues.arn(target.address()), null));
+        dead.send("other", "late");
+        simulation.elapse(Duration.ofSeconds(5));
+        assertThat(dead.call(new MoveCommands.ListRecent()).get(0).progress().status())
+                .isEqualTo(MoveTask.Status.RUNNING);
+        dead.delete(held);
+        simulation.elapse(Duration.ofSeconds(1));
+
+        assertThat(target.receiveBodies(10)).containsExactly("a", "b", "c");
+        assertThat(dead.receiveBodies(10)).containsExactly("late");
+    }
+
+    @Test
+    void aRefusedFifoMessageIsNotOvertakenByItsGroup() {
+        Simulation simulation = new Simulation(1, Simulation.NO_CACHE, new Queues(false));
+        SimulatedQueue dead = SimulatedQueue.create(simulation, "dead.fifo", Map.of());
+        SimulatedQueue target = SimulatedQueue.create(simulation, "target.fifo", Map.of("MaximumMessageSize", "1024"));
+        String large = "x".repeat(1025);
+        dead.send("g", "first", large, "third");
+
+        dead.call(new MoveCommands.Start(Queues.arn(target.address()), null));
+        simulation.runUntilIdle();
+
+        assertThat(target.receiveBodies(10)).containsExactly("first");
+        assertThat(dead.receiveBodies(10)).containsExactly(large, "third");
+    }
+
+    @Test
+    void aTaskFailsAfter36Hours() {
+        Simulation simulation = new Simulation(1, Simulation.LARGE_CACHE, new Queues(false));
+        SimulatedQueue dead = SimulatedQueue.create(simulation, "dead", Map.of());
+        SimulatedQueue target = SimulatedQueue.create(simulation, "target", Map.of());
+        dead.sendMany(null, 130_000);
+
+        dead.call(new MoveCommands.Start(Queues.arn(target.address()), 1));
+        simulation.elapse(Duration.ofHours(37));
+
+        assertThat(dead.call(new MoveCommands.ListRecent()).get(0).progress().status())
+                .isEqualTo(MoveTask.Status.FAILED);
+        assertThat(target.counts().ready()).isEqualTo(36 * 3600);
     }
 
     private static void misbehave(Simulation simulation, SplittableRandom random) {

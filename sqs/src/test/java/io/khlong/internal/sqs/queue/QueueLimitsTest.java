@@ -95,6 +95,25 @@ class QueueLimitsTest {
                 .isZero();
     }
 
+    @Test
+    void workThatComesDueFasterThanCommitsEndDoesNotHoldUpACall() {
+        SimulatedQueue queue = SimulatedQueue.create(simulation, "q", Map.of("MessageRetentionPeriod", "60"));
+        for (int i = 0; i < 2_000; i++) {
+            queue.call(new Send(List.of(queue.entry("m", null, 59), queue.entry("m", null, 0)), true));
+            simulation.elapse(Duration.ofMillis(1));
+        }
+        simulation.stepWallClock(Duration.ofSeconds(58));
+
+        // Each millisecond, one message's delay ends and others expire; each task of the engine takes one.
+        var described = simulation.engine().submit(queue.address(), new QueueCommands.Describe());
+        for (int steps = 0; steps < 100; steps++) {
+            simulation.step();
+            simulation.stepWallClock(Duration.ofMillis(1));
+        }
+
+        assertThat(described).isDone();
+    }
+
     private static Rejection.Reason reasonOf(Runnable call) {
         return catchThrowableOfType(Rejection.class, call::run).reason();
     }

@@ -79,7 +79,7 @@ class QueueModelTest {
         } else if (dice < 650 || receipts.isEmpty()) {
             int max = 1 + random.nextInt(10);
             int seconds = random.nextInt(40);
-            submit(new Receive(max, seconds, 0, null, false), reply -> {
+            submit(new Receive(max, seconds, 0, null, Long.MAX_VALUE, false), reply -> {
                 model.received(now, max, seconds, reply);
                 reply.forEach(received -> receipts.add(received.receipt()));
             });

@@ -48,7 +48,7 @@ record SimulatedQueue(Simulation simulation, Address address) {
     }
 
     List<Received> receive(int max) {
-        return call(new Receive(max, null, 0, null, false));
+        return call(new Receive(max, null, 0, null, Long.MAX_VALUE, false));
     }
 
     List<String> receiveBodies(int max) {
@@ -57,7 +57,7 @@ record SimulatedQueue(Simulation simulation, Address address) {
 
     CompletableFuture<List<Received>> longPoll() {
         CompletableFuture<List<Received>> poll =
-                simulation.engine().submit(address, new Receive(1, null, 20, null, false));
+                simulation.engine().submit(address, new Receive(1, null, 20, null, Long.MAX_VALUE, false));
         simulation.runUntilIdle();
         return poll;
     }

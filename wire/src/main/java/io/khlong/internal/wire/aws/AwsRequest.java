@@ -53,6 +53,11 @@ public final class AwsRequest {
         return exchange.reserveReply(wantedBytes);
     }
 
+    /** As {@link Exchange#replyShare}. */
+    public long replyShare() {
+        return exchange.replyShare();
+    }
+
     /** Cancels the work if the client leaves before it is answered. */
     public <T> CompletableFuture<T> whileConnected(CompletableFuture<T> work) {
         exchange.onAbandoned(() -> work.cancel(false));

@@ -208,6 +208,11 @@ final class Connection extends ChannelInboundHandlerAdapter {
         }
         open = null;
         releaseBudget();
+        long unreserved = response.content().readableBytes() - reservedReplyBytes;
+        if (unreserved > UNBUDGETED_BYTES) {
+            replyBudget.charge(unreserved);
+            reservedReplyBytes += unreserved;
+        }
         ChannelPromise written = reservedReplyBytes == 0 ? channel.voidPromise() : releasingReplyBudget();
         if (closing) {
             // Closing over unread input would reset the connection, and the client would never see the reason.
@@ -237,6 +242,10 @@ final class Connection extends ChannelInboundHandlerAdapter {
             Future<?> cutOff = written.channel().eventLoop().schedule(close, UNREAD_MINUTES, TimeUnit.MINUTES);
             written.addListener(done -> cutOff.cancel(false));
         }
+    }
+
+    long replyShare() {
+        return replyBudget.share();
     }
 
     long reserveReply(long wantedBytes) {

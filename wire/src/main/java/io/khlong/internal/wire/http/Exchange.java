@@ -59,6 +59,11 @@ public final class Exchange {
         return connection.reserveReply(wantedBytes);
     }
 
+    /** What {@link #reserveReply} would grant, for a call that may wait long and so should set nothing aside. */
+    public long replyShare() {
+        return connection.replyShare();
+    }
+
     public void respond(Response response) {
         connection.respond(head, response.message());
     }

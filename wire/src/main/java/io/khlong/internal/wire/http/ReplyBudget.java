@@ -16,9 +16,19 @@ final class ReplyBudget {
 
     /** Grants at most a third of what is left, so that later replies get a share too. The grant must be released. */
     synchronized long reserve(long wantedBytes) {
-        long granted = Math.min(wantedBytes, Math.max(SMALLEST_GRANT, availableBytes / 3));
+        long granted = Math.min(wantedBytes, share());
         availableBytes -= granted;
         return granted;
+    }
+
+    /** For a reply whose size is known only once it is made. It can overdraw the budget, and must be released. */
+    synchronized void charge(long bytes) {
+        availableBytes -= bytes;
+    }
+
+    /** What {@link #reserve} would grant at most. */
+    synchronized long share() {
+        return Math.max(SMALLEST_GRANT, availableBytes / 3);
     }
 
     synchronized void release(long bytes) {

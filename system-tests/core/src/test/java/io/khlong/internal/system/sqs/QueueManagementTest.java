@@ -120,7 +120,13 @@ class QueueManagementTest {
                 400,
                 "InvalidAttributeName",
                 () -> sqs.getQueueAttributes(get -> get.queueUrl(queue.url()).attributeNamesWithStrings("Colour")));
-        assertRefused(400, "InvalidAttributeValue", () -> queue.set("Policy", "not json"));
+        for (String policy : List.of(
+                "not json",
+                "{\"Statement\":\"oops\"}",
+                "{\"Statement\":{\"a\":" + "[".repeat(498) + "]".repeat(498) + "}}",
+                "{\"Statement\":[" + "{},".repeat(100_000) + "{}]}")) {
+            assertRefused(400, "InvalidAttributeValue", () -> queue.set("Policy", policy));
+        }
         assertRefused(
                 400, "InvalidAttributeValue", () -> TestQueue.fifo(sqs, "FifoThroughputLimit", "perMessageGroupId"));
     }
