@@ -14,6 +14,7 @@ import io.netty.handler.codec.http.FullHttpResponse;
 import io.netty.handler.codec.http.HttpContent;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpHeaderValues;
+import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpObject;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpResponse;
@@ -121,6 +122,12 @@ final class Connection extends ChannelInboundHandlerAdapter {
 
     private void handleNext() {
         HttpObject part = unhandled.element();
+        if (reading == null && !(part instanceof HttpRequest)) {
+            // An HTTP/2 stream that names no method, so there is no request to answer.
+            stopReading();
+            channel.close();
+            return;
+        }
         HttpRequest head = reading == null ? (HttpRequest) part : reading.head();
         try {
             if (part.decoderResult().isFailure()) {
@@ -208,6 +215,10 @@ final class Connection extends ChannelInboundHandlerAdapter {
         }
         open = null;
         releaseBudget();
+        if (head.method().equals(HttpMethod.HEAD)) {
+            // Only the HTTP/1.1 codec would leave the body out by itself.
+            response.content().clear();
+        }
         long unreserved = response.content().readableBytes() - reservedReplyBytes;
         if (unreserved > UNBUDGETED_BYTES) {
             replyBudget.charge(unreserved);

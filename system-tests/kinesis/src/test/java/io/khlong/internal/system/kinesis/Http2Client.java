@@ -30,7 +30,7 @@ import java.util.concurrent.TimeUnit;
 
 /** One HTTP/2 connection, whose streams a test can stall or reset as it likes. */
 final class Http2Client implements AutoCloseable {
-    /** A request in progress. The body is complete when the server ends the stream. */
+    /** A request in progress. The body is complete when the stream ends. */
     record Call(Channel stream, CompletableFuture<String> body) {
         String await() throws Exception {
             return body.get(120, TimeUnit.SECONDS);
@@ -74,6 +74,10 @@ final class Http2Client implements AutoCloseable {
 
     /** Unless {@code reading}, the client takes no more of the response than its first window. */
     Call call(String target, byte[] json, boolean reading) {
+        return send(new DefaultHttp2Headers().method("POST").path("/").add("x-amz-target", target), json, reading);
+    }
+
+    Call send(Http2Headers headers, byte[] json, boolean reading) {
         CompletableFuture<String> body = new CompletableFuture<>();
         StringBuilder received = new StringBuilder();
         Channel stream = new Http2StreamChannelBootstrap(connection)
@@ -90,13 +94,8 @@ final class Http2Client implements AutoCloseable {
                 .open()
                 .syncUninterruptibly()
                 .getNow();
-        Http2Headers headers = new DefaultHttp2Headers()
-                .method("POST")
-                .scheme("http")
-                .authority(endpoint.getAuthority())
-                .path("/")
-                .add("x-amz-target", target)
-                .addInt("content-length", json.length);
+        headers.scheme("http").authority(endpoint.getAuthority()).addInt("content-length", json.length);
+        var unusedListener = stream.closeFuture().addListener(closed -> body.complete(received.toString()));
         var unusedHead = stream.write(new DefaultHttp2HeadersFrame(headers));
         var unusedBody = stream.writeAndFlush(new DefaultHttp2DataFrame(Unpooled.wrappedBuffer(json), true));
         return new Call(stream, body);

@@ -5,10 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.khlong.internal.system.support.RawHttp;
 import io.khlong.internal.system.support.TestServer;
+import io.netty.handler.codec.http2.DefaultHttp2Headers;
 import java.io.IOException;
 import java.net.Socket;
 import java.net.http.HttpResponse;
 import java.util.HexFormat;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -49,6 +51,18 @@ class WireTest {
                     .contains("RequestEntityTooLarge");
             assertThat(client.call("Kinesis_20131202.ListStreams", "{}").await())
                     .contains("StreamNames");
+        }
+    }
+
+    @Test
+    void aHeadRequestGetsNoBody() throws Exception {
+        try (Http2Client client = new Http2Client(SERVER.endpoint())) {
+            for (String method : List.of("GET", "HEAD")) {
+                String body = client.send(
+                                new DefaultHttp2Headers().method(method).path("/_khlong/health"), new byte[0], true)
+                        .await();
+                assertThat(body.isEmpty()).as(method).isEqualTo(method.equals("HEAD"));
+            }
         }
     }
 
