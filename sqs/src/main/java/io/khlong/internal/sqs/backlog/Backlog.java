@@ -179,6 +179,7 @@ public final class Backlog {
             slot.firstReceivedAt = now;
         }
         slot.leasedAt = now;
+        slot.firstToken = slot.token == 0 ? token : slot.firstToken;
         slot.token = token;
         slot.visibilityChanged = false;
         slot.moveRefused = false;

@@ -124,7 +124,7 @@ final class Page extends Cache.Item {
     }
 
     long heapBytes() {
-        return 420 + 96L * Long.bitCount(live);
+        return 420 + 104L * Long.bitCount(live);
     }
 
     byte[] encode() {

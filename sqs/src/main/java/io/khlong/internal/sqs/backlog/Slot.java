@@ -45,6 +45,8 @@ public final class Slot {
     /** The secret in the newest receipt handle, or zero if no handle is good. */
     long token;
 
+    long firstToken;
+
     boolean visibilityChanged;
     boolean moveRefused;
 
@@ -101,6 +103,15 @@ public final class Slot {
         return token;
     }
 
+    public long firstToken() {
+        return firstToken;
+    }
+
+    /** Whether the holder of this first token has received the message, now or earlier. */
+    public boolean wasReceivedBy(long receiptFirstToken) {
+        return token != 0 && firstToken == receiptFirstToken;
+    }
+
     public boolean isHeldBy(long receiptToken) {
         return token != 0 && token == receiptToken;
     }
@@ -142,7 +153,8 @@ public final class Slot {
                     .number(inheritedCount)
                     .number(firstReceivedAt - sentAt)
                     .number(leasedAt - sentAt)
-                    .fixed(token);
+                    .fixed(token)
+                    .fixed(firstToken);
         }
     }
 
@@ -166,6 +178,7 @@ public final class Slot {
             firstReceivedAt = sentAt + in.number();
             leasedAt = sentAt + in.number();
             token = in.fixed();
+            firstToken = in.fixed();
         }
     }
 }

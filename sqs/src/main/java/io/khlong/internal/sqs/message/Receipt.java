@@ -4,14 +4,20 @@ import io.khlong.internal.kit.OpaqueToken;
 import io.khlong.internal.wire.text.Excerpt;
 import java.nio.ByteBuffer;
 
-/** What a receipt handle holds. The token is the lease's secret, so a handle cannot be guessed. */
-public record Receipt(long queueId, long sequence, long token) {
-    private static final int BYTES = 3 * Long.BYTES;
+/**
+ * What a receipt handle holds. The two tokens are random, so a handle cannot be guessed.
+ *
+ * @param firstToken that of the message's first lease, which shows that the holder has received it at some time
+ * @param token that of this lease
+ */
+public record Receipt(long queueId, long sequence, long firstToken, long token) {
+    private static final int BYTES = 4 * Long.BYTES;
 
     public String toHandle() {
         return OpaqueToken.encode(ByteBuffer.allocate(BYTES)
                 .putLong(queueId)
                 .putLong(sequence)
+                .putLong(firstToken)
                 .putLong(token)
                 .array());
     }
@@ -26,6 +32,6 @@ public record Receipt(long queueId, long sequence, long token) {
                     "The input receipt handle \"" + Excerpt.of(handle) + "\" is not a valid receipt handle.");
         }
         ByteBuffer fields = ByteBuffer.wrap(content);
-        return new Receipt(fields.getLong(), fields.getLong(), fields.getLong());
+        return new Receipt(fields.getLong(), fields.getLong(), fields.getLong(), fields.getLong());
     }
 }

@@ -3,7 +3,6 @@ package io.khlong.internal.sqs.queue;
 import io.khlong.internal.engine.machine.Command;
 import io.khlong.internal.engine.machine.Done;
 import io.khlong.internal.engine.machine.Turn;
-import io.khlong.internal.sqs.backlog.Slot;
 import io.khlong.internal.sqs.message.Receipt;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,10 +18,7 @@ public record Delete(List<Receipt> receipts) implements Command<QueueMachine, Li
         List<EntryResult<Done>> results = new ArrayList<>(receipts.size());
         for (Receipt receipt : receipts) {
             results.add(EntryResult.of(() -> {
-                Slot slot = holdings.heldBy(receipt);
-                if (slot != null) {
-                    holdings.remove(slot);
-                }
+                holdings.delete(receipt);
                 return Done.DONE;
             }));
         }

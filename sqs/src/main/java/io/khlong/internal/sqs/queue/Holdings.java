@@ -40,8 +40,15 @@ final class Holdings {
         return held ? slot : null;
     }
 
-    void remove(Slot slot) {
-        slots.remove(slot.sequence());
-        queue.backlog.remove(slot);
+    /** As recorded on AWS, an older handle deletes from a standard queue too: its holder has done the work. */
+    void delete(Receipt receipt) {
+        Slot slot = heldBy(receipt);
+        if (slot == null) {
+            slot = slots.get(receipt.sequence());
+        }
+        if (slot != null && slot.wasReceivedBy(receipt.firstToken())) {
+            slots.remove(slot.sequence());
+            queue.backlog.remove(slot);
+        }
     }
 }

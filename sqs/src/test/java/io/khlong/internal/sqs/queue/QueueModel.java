@@ -83,7 +83,7 @@ final class QueueModel {
         Message message = messageOf(now, receipt);
         boolean held = isHeld(now, message, receipt);
         assertThat(result instanceof EntryResult.Succeeded).isEqualTo(held || message == null || !fifo);
-        if (held) {
+        if (held || !fifo) {
             messages.remove(message);
         }
     }
