@@ -16,6 +16,7 @@ import io.khlong.internal.firehose.s3.LocalBuckets;
 import io.khlong.internal.firehose.s3.ObjectSink;
 import io.khlong.internal.firehose.s3.ObjectWriter;
 import io.khlong.internal.firehose.s3.S3Service;
+import io.khlong.internal.firehose.settings.Conversion;
 import io.khlong.internal.firehose.settings.Destination;
 import io.khlong.internal.firehose.settings.Target;
 import io.khlong.internal.firehose.sink.HttpEndpointSink;
@@ -39,6 +40,7 @@ import java.nio.file.Path;
 import java.util.Locale;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 
 /**
@@ -79,12 +81,15 @@ public final class Dispatcher implements Courier, DestinationCheck, AutoCloseabl
 
     @Override
     public CompletableFuture<Void> check(Address stream, Destination destination) {
-        return CompletableFuture.runAsync(() -> ProcessingSink.check(destination.processing(), outbound), workers)
+        Conversion conversion = destination.target() instanceof Target.S3 s3 ? s3.conversion() : null;
+        // Only jq and the file formats are slow to load, and the workers may be busy.
+        Executor checker = conversion == null && destination.processing().query() == null ? Runnable::run : workers;
+        return CompletableFuture.runAsync(() -> ProcessingSink.check(destination.processing(), outbound), checker)
                 .thenComposeAsync(
-                        checked -> destination.target() instanceof Target.S3 s3 && s3.conversion() != null
-                                ? converting.check(stream, s3.conversion(), workers)
-                                : completedFuture(null),
-                        workers);
+                        checked -> conversion == null
+                                ? completedFuture(null)
+                                : converting.check(stream, conversion, workers),
+                        checker);
     }
 
     @Override
@@ -163,6 +168,7 @@ public final class Dispatcher implements Courier, DestinationCheck, AutoCloseabl
     private CompletableFuture<Done> report(Attempt attempt, Outcome outcome) {
         if (outcome instanceof Outcome.Failed failed
                 && !failed.failure().equals(SUPERSEDED)
+                && !workers.isClosed()
                 && isWorthLogging(attempt)) {
             // What an endpoint or function says may quote records, and will be in the error output anyway.
             String detail = failed.retry().equals(RetryPolicy.FOR_EVER)
