@@ -1,0 +1,37 @@
+package io.khlong.internal.firehose.processing;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class JqQueryTest {
+    private static final byte[] RECORD =
+            "{\"s\": 1709209845, \"ms\": 1709209845123, \"iso\": \"2024-02-29T12:30:45Z\"}".getBytes(UTF_8);
+
+    @ParameterizedTest
+    @CsvSource(delimiter = ';', textBlock = """
+            .s | strftime("%Y/%m/%d/%H:%M:%S");                    2024/02/29/12:30:45
+            .ms / 1000 | strftime("%y %-m %j %a %b %U %V %Z %z");  24 2 060 Thu Feb 08 09 UTC +0000
+            .s | todate;                                           2024-02-29T12:30:45Z
+            .s | gmtime | mktime;                                  1709209845
+            .iso | fromdate;                                       1709209845
+            .iso | strptime("%FT%T%z") | strftime("%I%p");         12PM
+            "20240229" | strptime("%Y%m%d") | .[7];                59
+            .ms / 1000 | floor;                                    1709209845
+            .iso[:4] + "x";                                        2024x
+            try (.iso | strftime("%Y")) catch "unknown";           unknown
+            """)
+    void keysAreWhatJqWouldMake(String expression, String key) throws BadRecordException {
+        assertThat(new JqQuery("{k: (" + expression + ")}").keysOf(RECORD)).containsEntry("k", key);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"{k: [range(1e18)]}", "def f: f; f", "{k: (1, 2)}", ".s", "empty", "{k: env.PATH}"})
+    void queryThatMakesNoSingleObjectFailsTheRecord(String query) {
+        assertThatThrownBy(() -> new JqQuery(query).keysOf(RECORD)).isInstanceOf(BadRecordException.class);
+    }
+}

@@ -1,0 +1,198 @@
+package io.khlong.internal.firehose.stream;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.khlong.internal.engine.machine.Address;
+import io.khlong.internal.engine.simulation.Simulation;
+import io.khlong.internal.engine.store.Key;
+import io.khlong.internal.engine.store.Keyspace;
+import io.khlong.internal.engine.store.Scan;
+import io.khlong.internal.kit.Tags;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.UUID;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The machine on the simulated engine, with a courier that the test plays. */
+class DeliveryStreamTest {
+    private static final Address STREAM = DeliveryStreams.address("000000000000", "us-east-1", "orders");
+    private static final Failure DOWN = new Failure("Down", "The destination is down.");
+    private static final Duration INTERVAL = Duration.ofSeconds(60);
+
+    private final Deque<Attempt> attempts = new ArrayDeque<>();
+    private Simulation simulation;
+
+    private void create(long seed, boolean enforceQuotas, Lane... lanes) {
+        simulation = new Simulation(
+                seed,
+                seed % 2 == 0 ? Simulation.NO_CACHE : Simulation.LARGE_CACHE,
+                new DeliveryStreams(enforceQuotas, attempts::add));
+        Map<Lane, Buffering> buffering = new EnumMap<>(Lane.class);
+        Arrays.stream(lanes).forEach(lane -> buffering.put(lane, new Buffering(20, INTERVAL.toMillis())));
+        simulation.call(
+                STREAM,
+                new StreamCommands.Create(new Source.Direct(0), new byte[0], new Plan("", buffering), Tags.NONE, null));
+    }
+
+    private void put(String text) {
+        simulation.call(STREAM, new Put(List.of(text.getBytes(UTF_8))));
+        simulation.runUntilIdle();
+    }
+
+    private List<StreamRecord> read(Attempt attempt) {
+        return simulation.call(STREAM, new ReadBatch(attempt.route(), attempt.ticket(), attempt.start()));
+    }
+
+    private void report(Attempt attempt, Outcome outcome) {
+        simulation.call(STREAM, new Report(attempt.route(), attempt.ticket(), outcome));
+        simulation.runUntilIdle();
+    }
+
+    private static String text(StreamRecord record) {
+        return new String(record.data(), UTF_8);
+    }
+
+    private List<Scan.Row> storedRows() {
+        Key space = Keyspace.resource(simulation
+                .call(STREAM, new StreamCommands.Describe())
+                .definition()
+                .id());
+        return simulation
+                .store()
+                .scan(space, space.prefixEnd(), 100, Long.MAX_VALUE)
+                .rows();
+    }
+
+    @Test
+    void batchIsDueAtTheIntervalAndItsSpaceIsFreedOnDelivery() {
+        create(0, false, Lane.DESTINATION);
+        put("a");
+
+        simulation.elapse(INTERVAL.minusMillis(1));
+        assertThat(attempts).isEmpty();
+        simulation.elapse(Duration.ofMillis(1));
+        assertThat(storedRows()).isNotEmpty();
+
+        report(attempts.remove(), new Outcome.Settled(1));
+        assertThat(storedRows()).isEmpty();
+    }
+
+    @Test
+    void retriesEndWithTheirDurationEvenAcrossARestart() {
+        create(0, false, Lane.DESTINATION);
+        put("a");
+        simulation.elapse(INTERVAL);
+        RetryPolicy policy = RetryPolicy.lasting(10_000);
+
+        report(attempts.remove(), new Outcome.Failed(DOWN, policy));
+        simulation.elapse(Duration.ofMillis(9_999));
+        report(attempts.remove(), new Outcome.Failed(DOWN, policy));
+        simulation.elapse(Duration.ofMillis(1));
+        assertThat(attempts.element().givenUp()).isNull();
+        report(attempts.remove(), new Outcome.Failed(DOWN, policy));
+        simulation.crashAndRestart();
+        simulation.runUntilIdle();
+
+        assertThat(attempts.getLast().givenUp()).isEqualTo(DOWN);
+        assertThat(attempts.getLast().failedAttempts()).isEqualTo(3);
+    }
+
+    @Test
+    void withQuotasAStreamTakesHalfASecondToComeAndGo() {
+        create(0, true, Lane.DESTINATION);
+        assertThatThrownBy(() -> put("a")).hasMessageContaining("CREATING");
+        simulation.elapse(Duration.ofMillis(500));
+
+        simulation.call(STREAM, new StreamCommands.Delete());
+        assertThatThrownBy(() -> put("a")).hasMessageContaining("DELETING");
+        simulation.elapse(Duration.ofMillis(500));
+        assertThatThrownBy(() -> put("a")).hasMessageContaining("not found");
+    }
+
+    @Test
+    void tooManyPartitionsAreDeliveredEarlyWhileProcessingWaits() {
+        create(1, false, Lane.PROCESSING, Lane.DESTINATION);
+        put("x".repeat(20));
+        put("y".repeat(20));
+        Attempt first = attempts.remove();
+        StreamRecord part = read(first).get(0).withData(new byte[1]);
+
+        report(
+                first,
+                new Outcome.Settled(
+                        1,
+                        IntStream.range(0, Buffers.CROWDED)
+                                .mapToObj(key -> new Routed(Route.partition("", Map.of("k", "" + key)), part))
+                                .toList()));
+
+        assertThat(attempts).hasSize(8).allMatch(attempt -> attempt.route().isPartition());
+        report(attempts.remove(), new Outcome.Settled(1));
+        report(attempts.remove(), new Outcome.Settled(1));
+        assertThat(attempts).anyMatch(attempt -> attempt.route().equals(Route.PROCESSING));
+    }
+
+    @ParameterizedTest
+    @ValueSource(longs = {0, 1, 2, 3, 4, 5, 6, 7})
+    void everyRecordReachesExactlyOneObjectWhateverFails(long seed) {
+        create(seed, false, Lane.PROCESSING, Lane.DESTINATION);
+        Random random = new Random(seed);
+        List<String> accepted = new ArrayList<>();
+        Map<UUID, List<String>> objects = new HashMap<>();
+
+        for (int step = 0; step < 400; step++) {
+            int action = random.nextInt(20);
+            if (action < 8) {
+                accepted.add("r" + step);
+                put("r" + step);
+            } else if (action < 17 && !attempts.isEmpty()) {
+                carryOut(attempts.remove(), objects, random.nextInt(4) == 0);
+            } else if (action < 19) {
+                simulation.elapse(Duration.ofSeconds(random.nextInt(40)));
+            } else {
+                // Attempts from before the crash stay in the queue, and report late.
+                simulation.crashAndRestart();
+            }
+        }
+        for (int round = 0; round < 3; round++) {
+            simulation.elapse(INTERVAL);
+            while (!attempts.isEmpty()) {
+                carryOut(attempts.remove(), objects, false);
+            }
+        }
+
+        assertThat(objects.values().stream().flatMap(List::stream)).containsExactlyInAnyOrderElementsOf(accepted);
+        assertThat(storedRows()).isEmpty();
+    }
+
+    /** An attempt that fails has still written its object, as when a reply is lost. */
+    private void carryOut(Attempt attempt, Map<UUID, List<String>> objects, boolean fails) {
+        List<StreamRecord> records = read(attempt);
+        List<Routed> routed = new ArrayList<>();
+        if (attempt.route().lane() == Lane.PROCESSING) {
+            records.forEach(record -> routed.add(new Routed(
+                    Route.partition("", Map.of("k", "" + text(record).hashCode() % 3)), record)));
+        } else if (!records.isEmpty()) {
+            objects.put(
+                    attempt.batch().id(),
+                    records.stream().map(DeliveryStreamTest::text).toList());
+        }
+        report(
+                attempt,
+                fails
+                        ? new Outcome.Failed(DOWN, RetryPolicy.FOR_EVER)
+                        : new Outcome.Settled(attempt.batch().end(), routed));
+    }
+}

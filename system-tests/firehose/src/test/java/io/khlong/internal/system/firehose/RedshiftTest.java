@@ -1,0 +1,128 @@
+package io.khlong.internal.system.firehose;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.khlong.internal.system.support.TestServer;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import tools.jackson.databind.JsonNode;
+
+/** Against a stand-in that speaks enough of PostgreSQL's protocol to take a password and a COPY. */
+class RedshiftTest {
+    private static final int SSL_REQUEST = 80877103;
+
+    @RegisterExtension
+    static final TestServer SERVER = new TestServer();
+
+    private final Hose hose = Hose.on(SERVER);
+    private final List<String> copies = new CopyOnWriteArrayList<>();
+    private ServerSocket cluster;
+
+    @BeforeEach
+    void startCluster() throws IOException {
+        cluster = new ServerSocket(0, 0, InetAddress.getLoopbackAddress());
+        new Thread(() -> {
+                    while (!cluster.isClosed()) {
+                        try (Socket client = cluster.accept()) {
+                            serve(
+                                    new DataInputStream(client.getInputStream()),
+                                    new DataOutputStream(client.getOutputStream()));
+                        } catch (IOException e) {
+                            // The client has left, or the test is over.
+                        }
+                    }
+                })
+                .start();
+    }
+
+    @AfterEach
+    void stopCluster() throws IOException {
+        cluster.close();
+    }
+
+    private void serve(DataInputStream in, DataOutputStream out) throws IOException {
+        while (ByteBuffer.wrap(body(in)).getInt() == SSL_REQUEST) {
+            out.write('N');
+        }
+        send(out, 'R', "\0\0\0\3");
+        if (in.read() != 'p' || !new String(body(in), UTF_8).equals("secret\0")) {
+            send(out, 'E', "SFATAL\0C28P01\0Mwrong password\0\0");
+            return;
+        }
+        send(out, 'R', "\0\0\0\0");
+        send(out, 'S', "server_version\0" + "8.0.2\0");
+        send(out, 'Z', "I");
+        while (in.read() == 'Q') {
+            String query = new String(body(in), UTF_8).replace("\0", "");
+            if (query.startsWith("COPY")) {
+                copies.add(query);
+            }
+            send(out, 'C', "COPY\0");
+            send(out, 'Z', "I");
+        }
+    }
+
+    private static byte[] body(DataInputStream in) throws IOException {
+        return in.readNBytes(in.readInt() - Integer.BYTES);
+    }
+
+    private static void send(DataOutputStream out, char type, String body) throws IOException {
+        out.write(type);
+        out.writeInt(Integer.BYTES + body.length());
+        out.writeBytes(body);
+    }
+
+    private void deliver(String password) {
+        hose.create(
+                hose.destination(
+                        "Redshift",
+                        "'ClusterJDBCURL': 'jdbc:redshift://127.0.0.1:" + cluster.getLocalPort()
+                                + "/dev', 'Username': 'loader', 'Password': '" + password
+                                + "', 'RetryOptions': {'DurationInSeconds': 0}, 'CopyCommand': {'DataTableName': 'orders', 'DataTableColumns': 'id,total', 'CopyOptions': 'CSV'}"));
+        hose.put("1,2\n", "3,4\n");
+        hose.advance(Duration.ofMinutes(5));
+    }
+
+    private String stagedBy(String manifestPrefix) throws Exception {
+        JsonNode entry = Hose.JSON.readTree(hose.awaitText(manifestPrefix)).at("/entries/0");
+        assertThat(entry.path("mandatory").asBoolean()).isTrue();
+        return Files.readString(
+                hose.folder().resolve(entry.path("url").asString().replace("s3://" + hose.name() + "/", "")));
+    }
+
+    @Test
+    void copyNamesAManifestOfTheStagedObject() throws Exception {
+        deliver("secret");
+        Hose.await(() -> !copies.isEmpty());
+
+        assertThat(stagedBy("manifests/")).isEqualTo("1,2\n3,4\n");
+        assertThat(copies)
+                .singleElement()
+                .asString()
+                .startsWith("COPY orders (id,total) FROM 's3://" + hose.name() + "/"
+                        + hose.keys("manifests/").get(0) + "' CREDENTIALS 'aws_iam_role=" + Hose.ROLE
+                        + "' MANIFEST CSV");
+    }
+
+    @Test
+    void batchThatCannotBeCopiedGetsAManifestUnderErrors() throws Exception {
+        deliver("mistaken");
+
+        assertThat(stagedBy("errors/manifests/")).isEqualTo("1,2\n3,4\n");
+        assertThat(copies).isEmpty();
+    }
+}
