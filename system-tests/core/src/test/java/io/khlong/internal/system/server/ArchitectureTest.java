@@ -52,7 +52,7 @@ class ArchitectureTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"engine", "wire", "sqs"})
+    @ValueSource(strings = {"engine", "wire", "sqs", "kinesis", "sns", "firehose"})
     void aModulesPackagesHaveNoCycles(String module) {
         slices().matching("io.khlong.internal." + module + ".(*)..")
                 .should()
