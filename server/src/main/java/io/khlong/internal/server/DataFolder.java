@@ -6,16 +6,20 @@ import io.khlong.internal.store.rocksdb.RocksDbStore;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
-import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.HashSet;
+import java.util.Set;
 
 /** The data folder, locked for this process. The operating system frees the lock however the process ends. */
 final class DataFolder implements AutoCloseable {
+    /** Closing any handle on the lock file frees the process's lock, so a second server here must not even open it. */
+    private static final Set<Path> HELD_HERE = new HashSet<>();
+
     private final Path path;
     private final FileChannel lockFile;
 
@@ -25,27 +29,24 @@ final class DataFolder implements AutoCloseable {
     }
 
     static DataFolder lock(Path path) {
-        DataFolder folder;
-        try {
-            Files.createDirectories(path);
-            folder = new DataFolder(
-                    path, FileChannel.open(path.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE));
-        } catch (IOException e) {
-            throw unwritable(path, e);
-        }
-        try {
-            if (folder.lockFile.tryLock() != null) {
-                return folder;
+        synchronized (HELD_HERE) {
+            try {
+                Path real = Files.createDirectories(path).toRealPath();
+                if (HELD_HERE.contains(real)) {
+                    throw locked(path);
+                }
+                FileChannel lockFile =
+                        FileChannel.open(real.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+                if (lockFile.tryLock() == null) {
+                    lockFile.close();
+                    throw locked(path);
+                }
+                HELD_HERE.add(real);
+                return new DataFolder(real, lockFile);
+            } catch (IOException e) {
+                throw unwritable(path, e);
             }
-        } catch (IOException e) {
-            folder.close();
-            throw unwritable(path, e);
-        } catch (OverlappingFileLockException e) {
-            // Held by this very process, so closing the file here would free the holder's lock too.
-            throw locked(path);
         }
-        folder.close();
-        throw locked(path);
     }
 
     RocksDbStore openStore() {
@@ -54,10 +55,13 @@ final class DataFolder implements AutoCloseable {
 
     @Override
     public void close() {
-        try {
-            lockFile.close();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+        synchronized (HELD_HERE) {
+            HELD_HERE.remove(path);
+            try {
+                lockFile.close();
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
         }
     }
 

@@ -86,6 +86,7 @@ public final class Engine {
     public <R> CompletableFuture<R> submit(Address address, Command<?, R> command) {
         Worker worker = workerOf(address.partition());
         Call<R> call = new Call<>(command, worker.loop);
+        // An unknown kind fails here, where the caller sees it.
         roots.kindOf(address);
         if (worker.loop.inLoop()) {
             worker.submit(address, call);
