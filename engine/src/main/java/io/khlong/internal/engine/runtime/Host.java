@@ -100,7 +100,8 @@ final class Host {
         if (call == null) {
             return false;
         }
-        if (call != timer) {
+        // A paused turn keeps its moment. Otherwise a read whose keys depend on the time would never find its answer.
+        if (call != timer && call != paused) {
             now = worker.clock.now();
         }
         run(call);
