@@ -13,6 +13,7 @@ import io.khlong.internal.kinesis.stream.StartAt;
 import io.khlong.internal.kinesis.stream.StreamCommands;
 import java.time.Duration;
 import java.util.Collections;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
 class RetentionTest {
@@ -32,6 +33,25 @@ class RetentionTest {
         assertThat(stream.read(0, oldest())).containsExactly("second");
         stream.elapse(Duration.ofMillis(1));
         assertThat(stream.read(0, oldest())).isEmpty();
+    }
+
+    @Test
+    void aReadAtTheHorizonEndsThoughTheClockMovesWhileItWaitsForTheStore() {
+        stream.put("key", "expired");
+        stream.elapse(Duration.ofMinutes(2));
+        stream.put("key", "kept");
+        stream.elapse(Duration.ofMinutes(10));
+        stream.put("key", "in the next segment");
+        stream.elapse(DAY.minusMinutes(11));
+
+        CompletableFuture<Polling.Polled> polled =
+                stream.submit(new Polling.Poll(stream.open(0, oldest()), 10, Polling.MAX_BYTES, false));
+        for (int steps = 0; steps < 1_000 && stream.simulation.step(); steps++) {
+            stream.simulation.stepWallClock(Duration.ofMillis(1));
+        }
+
+        assertThat(polled).isDone();
+        assertThat(StreamFixture.bodies(polled.join().page().records())).containsExactly("kept", "in the next segment");
     }
 
     @Test
