@@ -13,6 +13,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import org.apache.hc.client5.http.DnsResolver;
 import org.apache.hc.client5.http.SystemDefaultDnsResolver;
 import org.apache.hc.client5.http.config.RequestConfig;
 import org.apache.hc.client5.http.config.TlsConfig;
@@ -22,6 +23,7 @@ import org.apache.hc.client5.http.impl.nio.PoolingAsyncClientConnectionManagerBu
 import org.apache.hc.client5.http.protocol.HttpClientContext;
 import org.apache.hc.core5.concurrent.DefaultThreadFactory;
 import org.apache.hc.core5.http.HttpHost;
+import org.apache.hc.core5.http.config.Http1Config;
 import org.apache.hc.core5.http.message.BasicHttpRequest;
 import org.apache.hc.core5.http.nio.entity.BasicAsyncEntityProducer;
 import org.apache.hc.core5.http.nio.support.BasicRequestProducer;
@@ -36,6 +38,8 @@ import org.apache.hc.core5.util.Timeout;
 final class PooledHttpClient implements AutoCloseable {
     private static final int STARTER_THREADS = 32;
     private static final int CONNECTIONS_PER_HOST = 4096;
+    private static final int MAX_HEADER_BYTES = 32 * 1024;
+    private static final int MAX_HEADERS = 256;
 
     /** Starting a call resolves its host's name, which blocks. */
     private final ThreadPoolExecutor starters = new ThreadPoolExecutor(
@@ -46,17 +50,24 @@ final class PooledHttpClient implements AutoCloseable {
             new LinkedBlockingQueue<>(),
             new DefaultThreadFactory("khlong-outbound-start", true));
 
+    /** One host whose name is slow to resolve must not take every starter. */
+    private final Lanes byHost = new Lanes(starters);
+
     /** Built on a starter thread, since that takes a few hundred milliseconds. */
     private final CompletableFuture<CloseableHttpAsyncClient> client;
 
     PooledHttpClient() {
+        this(SystemDefaultDnsResolver.INSTANCE);
+    }
+
+    PooledHttpClient(DnsResolver names) {
         starters.allowCoreThreadTimeOut(true);
-        client = CompletableFuture.supplyAsync(PooledHttpClient::start, starters);
+        client = CompletableFuture.supplyAsync(() -> start(names), starters);
     }
 
     CompletableFuture<HttpReply> send(HttpCall call) {
         CompletableFuture<HttpReply> reply = new CompletableFuture<>();
-        starters.execute(() -> {
+        byHost.execute(String.valueOf(call.url().getRawAuthority()), () -> {
             try {
                 begin(call, reply);
             } catch (RuntimeException e) {
@@ -122,15 +133,19 @@ final class PooledHttpClient implements AutoCloseable {
         return request;
     }
 
-    private static CloseableHttpAsyncClient start() {
+    private static CloseableHttpAsyncClient start(DnsResolver names) {
         CloseableHttpAsyncClient client = HttpAsyncClients.custom()
                 .setConnectionManager(PoolingAsyncClientConnectionManagerBuilder.create()
-                        .setDnsResolver(new GuardedResolver())
+                        .setDnsResolver(new GuardedResolver(names))
                         .setPoolConcurrencyPolicy(PoolConcurrencyPolicy.LAX)
                         .setMaxConnPerRoute(CONNECTIONS_PER_HOST)
                         .setDefaultTlsConfig(TlsConfig.custom()
                                 .setVersionPolicy(HttpVersionPolicy.FORCE_HTTP_1)
                                 .build())
+                        .build())
+                .setHttp1Config(Http1Config.custom()
+                        .setMaxLineLength(MAX_HEADER_BYTES)
+                        .setMaxHeaderCount(MAX_HEADERS)
                         .build())
                 .setIOReactorConfig(IOReactorConfig.custom().setIoThreadCount(1).build())
                 .setThreadFactory(new DefaultThreadFactory("khlong-outbound", true))
@@ -154,9 +169,15 @@ final class PooledHttpClient implements AutoCloseable {
 
     /** Checks the very addresses that are then dialled, so a name cannot change its answer in between. */
     private static final class GuardedResolver extends SystemDefaultDnsResolver {
+        private final DnsResolver names;
+
+        GuardedResolver(DnsResolver names) {
+            this.names = names;
+        }
+
         @Override
         public InetAddress[] resolve(String host) throws UnknownHostException {
-            InetAddress[] addresses = super.resolve(host);
+            InetAddress[] addresses = names.resolve(host);
             if (!Arrays.stream(addresses).allMatch(AddressGuard::allows)) {
                 UnknownHostException refusal = new UnknownHostException(host);
                 refusal.initCause(new CallFailedException(

@@ -1,26 +1,32 @@
 package io.khlong.internal.outbound;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import org.apache.hc.client5.http.async.methods.AbstractBinResponseConsumer;
 import org.apache.hc.core5.concurrent.FutureCallback;
-import org.apache.hc.core5.http.ContentType;
+import org.apache.hc.core5.http.EntityDetails;
 import org.apache.hc.core5.http.Header;
 import org.apache.hc.core5.http.HttpResponse;
+import org.apache.hc.core5.http.nio.AsyncResponseConsumer;
+import org.apache.hc.core5.http.nio.CapacityChannel;
+import org.apache.hc.core5.http.protocol.HttpContext;
 import org.jspecify.annotations.Nullable;
 
-/** Collects a reply, and hangs up on one that goes past its bound. */
-final class ReplyReader extends AbstractBinResponseConsumer<Void> {
+/** Collects a reply, and hangs up on one that goes past its bound. The library's own readers fail on an unknown charset. */
+final class ReplyReader implements AsyncResponseConsumer<Void> {
     private final int maxBytes;
     private final CompletableFuture<HttpReply> reply;
     private final Map<String, String> headers = new HashMap<>();
     private final ByteArrayOutputStream body = new ByteArrayOutputStream();
     private int status;
+    private @Nullable FutureCallback<Void> exchange;
 
     ReplyReader(int maxBytes, CompletableFuture<HttpReply> reply) {
         this.maxBytes = maxBytes;
@@ -46,20 +52,28 @@ final class ReplyReader extends AbstractBinResponseConsumer<Void> {
     }
 
     @Override
-    protected void start(HttpResponse response, ContentType type) {
+    public void consumeResponse(
+            HttpResponse response, @Nullable EntityDetails entity, HttpContext context, FutureCallback<Void> callback) {
+        exchange = callback;
         status = response.getCode();
         for (Header header : response.getHeaders()) {
             headers.merge(header.getName().toLowerCase(Locale.ROOT), header.getValue(), (a, b) -> a + ", " + b);
         }
+        if (entity == null) {
+            streamEnd(List.of());
+        }
     }
 
     @Override
-    protected int capacityIncrement() {
-        return Integer.MAX_VALUE;
+    public void informationResponse(HttpResponse response, HttpContext context) {}
+
+    @Override
+    public void updateCapacity(CapacityChannel channel) throws IOException {
+        channel.update(Integer.MAX_VALUE);
     }
 
     @Override
-    protected void data(ByteBuffer source, boolean last) throws IOException {
+    public void consume(ByteBuffer source) throws IOException {
         byte[] bytes = new byte[Math.min(source.remaining(), maxBytes - body.size())];
         source.get(bytes);
         body.writeBytes(bytes);
@@ -70,9 +84,14 @@ final class ReplyReader extends AbstractBinResponseConsumer<Void> {
     }
 
     @Override
-    protected @Nullable Void buildResult() {
+    public void streamEnd(@Nullable List<? extends Header> trailers) {
         reply.complete(new HttpReply(status, headers, body.toByteArray(), false));
-        return null;
+        requireNonNull(exchange).completed(null);
+    }
+
+    @Override
+    public void failed(Exception cause) {
+        reply.completeExceptionally(cause);
     }
 
     @Override

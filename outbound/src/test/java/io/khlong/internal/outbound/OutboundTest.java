@@ -10,7 +10,11 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.apache.hc.client5.http.SystemDefaultDnsResolver;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -55,6 +59,53 @@ class OutboundTest {
         assertThat(reply.header("saw")).isEqualTo("PUT /a%20b/c%2F?x=%2B");
         assertThat(reply.header("Saw-Content-Type")).isEqualTo("text/csv");
         assertThat(reply.text()).isEqualTo("hello");
+    }
+
+    @Test
+    void takesAReplyInACharsetThatItDoesNotKnow() {
+        answerWith("Content-Type", "text/plain; charset=utf8mb4");
+        HttpReply reply =
+                outbound.send(HttpCall.of("POST", base.resolve("/odd"), HELLO)).join();
+        assertThat(reply.status()).isEqualTo(200);
+        assertThat(reply.text()).isEqualTo("hello");
+    }
+
+    @Test
+    void hangsUpOnAHeaderThatGoesOnAndOn() {
+        answerWith("Long", "x".repeat(100_000));
+        assertThatThrownBy(outbound.send(HttpCall.of("POST", base.resolve("/odd"), HELLO))::join)
+                .cause()
+                .hasMessageContaining("line length");
+    }
+
+    private void answerWith(String header, String value) {
+        server.createContext("/odd", exchange -> {
+            exchange.getResponseHeaders().add(header, value);
+            exchange.sendResponseHeaders(200, HELLO.length);
+            exchange.getResponseBody().write(HELLO);
+            exchange.close();
+        });
+    }
+
+    @Test
+    void aNameThatIsSlowToResolveHoldsUpNoOtherHost() {
+        CompletableFuture<InetAddress[]> slowAnswer = new CompletableFuture<>();
+        InetAddress[] loopback = {InetAddress.getLoopbackAddress()};
+        try (PooledHttpClient client = new PooledHttpClient(new SystemDefaultDnsResolver() {
+            @Override
+            public InetAddress[] resolve(String host) {
+                return host.equals("slow.test") ? slowAnswer.join() : loopback;
+            }
+        })) {
+            HttpCall slow = HttpCall.of("POST", URI.create("http://slow.test:" + base.getPort()), HELLO);
+            List<CompletableFuture<HttpReply>> held =
+                    Stream.generate(() -> client.send(slow)).limit(40).toList();
+            assertThat(client.send(HttpCall.of("POST", base, HELLO)).join().text())
+                    .isEqualTo("hello");
+            assertThat(held).noneMatch(CompletableFuture::isDone);
+            slowAnswer.complete(loopback);
+            assertThat(held).allMatch(reply -> reply.join().isSuccess());
+        }
     }
 
     @Test
