@@ -148,11 +148,11 @@ public final class SubscriptionSettings {
     private static Arn deadLetterQueue(ObjectNode policy) {
         Documents reader = new Documents(REDRIVE_POLICY);
         reader.only(policy, "the policy", "deadLetterTargetArn");
-        Arn target = Arn.parse(policy.path("deadLetterTargetArn").stringValue(""));
-        if (target == null || !target.service().equals("sqs")) {
+        String target = policy.path("deadLetterTargetArn").stringValue("");
+        if (!Endpoints.isQueueArn(target)) {
             throw reader.invalid("deadLetterTargetArn is an invalid arn");
         }
-        return target;
+        return Endpoints.arnOf(target);
     }
 
     /** What GetSubscriptionAttributes shows of these. */

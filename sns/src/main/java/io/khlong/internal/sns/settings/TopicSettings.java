@@ -104,7 +104,13 @@ public final class TopicSettings {
                 }
                 yield value;
             }
-            case POLICY -> value.isEmpty() ? "" : JsonDocuments.write(reader.parse(value));
+            case POLICY -> {
+                String policy = value.isEmpty() ? "" : JsonDocuments.write(reader.parse(value));
+                if (!policy.isEmpty() && PolicyDocument.parse(policy) == null) {
+                    throw reader.invalid("Statement must be an object, or a list of objects");
+                }
+                yield policy;
+            }
             case DELIVERY_POLICY ->
                 value.isEmpty() ? "" : DeliveryPolicy.ofTopic(value).json();
             case SIGNATURE_VERSION -> reader.oneOf(value, "1", "2");
