@@ -35,6 +35,9 @@ public final class Fields {
     /** The objects in an array, kept apart because a policy's keys must all match within one of them. */
     private List<Fields> elements = List.of();
 
+    /** The answers of {@link #lacks}, which is asked again for each element of an array. */
+    private Map<List<String>, Boolean> absences = Map.of();
+
     private Fields() {}
 
     /** A body that is not a JSON object has no fields. */
@@ -104,6 +107,13 @@ public final class Fields {
 
     List<Fields> elements() {
         return elements;
+    }
+
+    boolean lacks(List<String> path) {
+        if (absences.isEmpty()) {
+            absences = new HashMap<>(4);
+        }
+        return absences.computeIfAbsent(path, asked -> valuesAt(asked).findAny().isEmpty());
     }
 
     /** The values at a path, in every element of the arrays on the way. */

@@ -26,7 +26,7 @@ record Leaf(List<String> path, int depth, List<Condition> conditions, String sou
                 return true;
             }
         }
-        return acceptsAbsence() && message.valuesAt(path).findAny().isEmpty();
+        return acceptsAbsence() && message.lacks(path);
     }
 
     /** Null if the key matches somewhere in the message. */

@@ -89,4 +89,14 @@ class FilterPolicyTest {
         assertThat(index.matching(body(message))).containsExactly(77);
         assertThat(index.cost(body(message))).isLessThan(10);
     }
+
+    /** Searching the array again for each of its elements would take many minutes. */
+    @Test
+    void findsAKeyAbsentFromEveryElementOfALongArray() {
+        FilterPolicy policy = policy("{'a':{'b':[{'exists':false}],'c':[1]}}");
+        String elements = "{},".repeat(300_000);
+        assertThat(policy.matches(body("{'a':[" + elements + "{'c':1}]}"))).isTrue();
+        assertThat(policy.matches(body("{'a':[" + elements + "{'c':1},{'b':1}]}")))
+                .isFalse();
+    }
 }
