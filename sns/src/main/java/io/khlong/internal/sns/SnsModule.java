@@ -56,7 +56,7 @@ public final class SnsModule implements ServiceModule {
     @Override
     public List<AwsService> connect(Engine running) {
         engine = running;
-        return List.of(new SnsService(running, signer, carriers, options.smsSandbox()));
+        return List.of(new SnsService(running, signer, carriers, options.smsSandbox(), context.enforceQuotas()));
     }
 
     @Override

@@ -20,7 +20,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** SNS on the wire: it checks what it can without the topic, and turns each call into commands. */
-public record SnsService(Engine engine, RsaSigner signer, Carriers carriers, boolean smsSandbox) implements AwsService {
+public record SnsService(Engine engine, RsaSigner signer, Carriers carriers, boolean smsSandbox, boolean enforceQuotas)
+        implements AwsService {
     static final ErrorCode VALIDATION = ErrorCode.of("ValidationError", 400);
 
     /** When one of these is absent, its operation has a better answer than "missing". */
@@ -33,7 +34,7 @@ public record SnsService(Engine engine, RsaSigner signer, Carriers carriers, boo
 
     @Override
     public void register(Routes routes) {
-        new TopicOperations(engine).register(routes);
+        new TopicOperations(engine, enforceQuotas).register(routes);
         new SubscriptionOperations(engine, signer).register(routes);
         new PublishOperations(engine, carriers).register(routes);
         new ApplicationOperations(engine).register(routes);
@@ -87,6 +88,7 @@ public record SnsService(Engine engine, RsaSigner signer, Carriers carriers, boo
             case TAG_LIMIT_EXCEEDED -> SnsErrors.TAG_LIMIT_EXCEEDED;
             case THROTTLED -> SnsErrors.THROTTLED;
             case TOO_MANY_ENTRIES_IN_BATCH_REQUEST -> SnsErrors.TOO_MANY_ENTRIES_IN_BATCH_REQUEST;
+            case TOPIC_LIMIT_EXCEEDED -> SnsErrors.TOPIC_LIMIT_EXCEEDED;
             case USER_ERROR -> SnsErrors.USER_ERROR;
             case VERIFICATION -> SnsErrors.VERIFICATION;
         };

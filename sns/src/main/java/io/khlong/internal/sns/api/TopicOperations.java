@@ -3,6 +3,7 @@ package io.khlong.internal.sns.api;
 import static java.util.Objects.requireNonNullElse;
 
 import io.khlong.internal.engine.machine.Address;
+import io.khlong.internal.engine.machine.Done;
 import io.khlong.internal.engine.runtime.Engine;
 import io.khlong.internal.kit.Arn;
 import io.khlong.internal.sns.message.SnsError;
@@ -38,7 +39,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 
 /** Topics, their attributes, tags and permissions. */
-record TopicOperations(Engine engine) {
+record TopicOperations(Engine engine, boolean enforceQuotas) {
     private static final Set<String> GRANTABLE = Set.of(
             "AddPermission",
             "DeleteTopic",
@@ -119,8 +120,13 @@ record TopicOperations(Engine engine) {
         }
         Address topic =
                 Topics.address(request.caller().account(), request.caller().region(), input.name());
-        return engine.submit(
-                        topic, new TopicCommands.Create(attributes, tags(requireNonNullElse(input.tags(), List.of()))))
+        TopicCommands.Create create =
+                new TopicCommands.Create(attributes, tags(requireNonNullElse(input.tags(), List.of())));
+        CompletableFuture<Done> allowed = enforceQuotas
+                ? engine.read(
+                        store -> TopicQuota.check(store, Topics.all(topic.account(), topic.region()), topic.name()))
+                : CompletableFuture.completedFuture(Done.DONE);
+        return allowed.thenCompose(done -> engine.submit(topic, create))
                 .thenApply(done -> new CreateTopicResponse(Topics.arn(topic).toString()));
     }
 

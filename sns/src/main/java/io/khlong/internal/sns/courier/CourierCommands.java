@@ -31,6 +31,17 @@ public final class CourierCommands {
         }
     }
 
+    record Resume() implements Command<Courier, Done> {
+        @Override
+        public Done run(Courier courier, Turn turn) {
+            Round round = courier.round();
+            if (round != null) {
+                round.resume();
+            }
+            return Done.DONE;
+        }
+    }
+
     record Nothing() implements Command<Machine, Done> {
         @Override
         public Done run(Machine machine, Turn turn) {

@@ -127,15 +127,13 @@ final class Round {
                 chosen.put(slot, deliveryOf(turn, slot));
             }
         }
+        if (turn.now() >= stopAt) {
+            abandon(turn, chosen);
+            return;
+        }
         for (Map.Entry<Slot, Delivery> next : chosen.entrySet()) {
             Route route = next.getValue().route();
-            if (turn.now() >= stopAt) {
-                giveUp(
-                        turn,
-                        next.getKey(),
-                        next.getValue(),
-                        Outcome.refused("UNSUBSCRIBED", "The subscription has ended."));
-            } else if (open.size() >= carrier.maxOpenCalls(route)) {
+            if (open.size() >= carrier.maxOpenCalls(route)) {
                 full = true;
                 return;
             } else if (passesThrottle(turn.now(), route.terms().maxPerSecond())) {
@@ -146,6 +144,20 @@ final class Round {
         }
         full = open.size() >= MAX_OPEN_CALLS
                 || open.values().stream().mapToLong(OpenCall::bytes).sum() >= MAX_OPEN_BYTES;
+    }
+
+    /** Then waits for the topic to catch up, or a long backlog would keep the timer due while its reports piled up. */
+    private void abandon(Turn turn, Map<Slot, Delivery> slice) {
+        Outcome ended = Outcome.refused("UNSUBSCRIBED", "The subscription has ended.");
+        slice.forEach((slot, delivery) -> giveUp(turn, slot, delivery, ended));
+        full = true;
+        if (!slice.isEmpty()) {
+            turn.ask(requireNonNull(topic), new CourierCommands.Nothing(), done -> new CourierCommands.Resume());
+        }
+    }
+
+    void resume() {
+        full = false;
     }
 
     private boolean passesThrottle(long now, int perSecond) {

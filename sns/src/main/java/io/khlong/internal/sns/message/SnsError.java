@@ -23,6 +23,7 @@ public enum SnsError implements Rejection.Reason {
     TAG_LIMIT_EXCEEDED,
     THROTTLED,
     TOO_MANY_ENTRIES_IN_BATCH_REQUEST,
+    TOPIC_LIMIT_EXCEEDED,
     USER_ERROR,
     VERIFICATION;
 

@@ -13,6 +13,7 @@ import io.khlong.internal.sns.delivery.Waybill;
 import io.khlong.internal.sns.message.Notice;
 import io.khlong.internal.sns.message.Signature;
 import io.khlong.internal.sqs.queue.Queues;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -28,12 +29,13 @@ final class Handoffs {
     /** The hand-offs that one call to publish is waiting for. */
     static final class Ticket {
         final WaitList publisher = new WaitList();
+        final List<UUID> messages = new ArrayList<>(1);
         int unsettled;
     }
 
     final Outbox outbox;
 
-    /** By message id, for as long as the publisher waits. */
+    /** By message id, until the publisher is answered or its hand-offs have settled. */
     final Map<UUID, Ticket> tickets = new HashMap<>();
 
     private final Address topic;
@@ -138,6 +140,8 @@ final class Handoffs {
     private void done(Waybill waybill) {
         Ticket ticket = tickets.get(waybill.messageId());
         if (ticket != null && --ticket.unsettled == 0) {
+            // A publisher that has hung up is never answered, so its ticket must go here.
+            ticket.messages.forEach(tickets::remove);
             ticket.publisher.wakeAll();
         }
     }

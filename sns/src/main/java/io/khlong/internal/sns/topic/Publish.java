@@ -104,7 +104,9 @@ public record Publish(List<Draft> drafts, int bytes, boolean batch)
                         + content.deduplicationId())
                 .toList();
         Map<String, byte[]> seen = topic.deduplicationWindow.getAll(turn, keys);
-        chargeQuota(topic, turn.now());
+        if (topic.machine.kind.enforceQuotas()) {
+            topic.fifoRates.charge(turn.now(), admitted, bytes, !topic.settings.deduplicatesPerGroup());
+        }
         for (int i = 0; i < keys.size(); i++) {
             byte[] original = seen.get(keys.get(i));
             if (original != null) {
@@ -123,23 +125,13 @@ public record Publish(List<Draft> drafts, int bytes, boolean batch)
         }
     }
 
-    private void chargeQuota(Topic topic, long now) {
-        if (!topic.machine.kind.enforceQuotas() || topic.settings.deduplicatesPerGroup()) {
-            return;
-        }
-        if (!topic.fifoMessages.allows(now, drafts.size()) || !topic.fifoBytes.allows(now, bytes)) {
-            throw SnsError.THROTTLED.because("Rate exceeded");
-        }
-        topic.fifoMessages.take(now, drafts.size());
-        topic.fifoBytes.take(now, bytes);
-    }
-
     private static Accepted fanOut(Topic topic, Turn turn, Draft draft, long sequenceNumber, Handoffs.Ticket ticket) {
         Accepted accepted = new Accepted(turn.newUuid(), sequenceNumber);
         if (topic.archive.isEnabled()) {
             topic.archive.add(notice(topic, turn, accepted, draft, draft.variantFor(Protocol.SQS.wireName())));
         }
         topic.dispatcher.handoffs.tickets.put(accepted.id(), ticket);
+        ticket.messages.add(accepted.id());
         int matches = 0;
         for (Map.Entry<String, List<Subscription>> group :
                 topic.subscriptions.matching(draft, turn.now()).entrySet()) {

@@ -9,7 +9,6 @@ import io.khlong.internal.engine.store.Key;
 import io.khlong.internal.engine.store.Keyspace;
 import io.khlong.internal.engine.store.StoreReader;
 import io.khlong.internal.kit.Arn;
-import io.khlong.internal.kit.RateLimit;
 import io.khlong.internal.kit.Tags;
 import io.khlong.internal.sns.delivery.Route;
 import io.khlong.internal.sns.message.Content;
@@ -30,8 +29,7 @@ final class Topic {
     final ExpiringMap deduplicationWindow;
     final Archive archive;
     final Replays replays;
-    final RateLimit fifoMessages = new RateLimit(3_000);
-    final RateLimit fifoBytes = new RateLimit(20_000_000);
+    final FifoRates fifoRates = new FifoRates();
     TopicSettings settings;
     Tags tags;
 
