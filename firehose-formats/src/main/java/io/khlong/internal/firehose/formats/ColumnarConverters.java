@@ -53,6 +53,11 @@ public final class ColumnarConverters implements Converters {
             } catch (NumberFormatException | ArithmeticException e) {
                 return new Failure(
                         "DataFormatConversion.MalformedData", "The record has a number that is out of every range.");
+            } catch (RuntimeException e) {
+                // Reading depends on nothing but the record, so a retry would fail too, and hold up the stream for
+                // ever.
+                return new Failure(
+                        "DataFormatConversion.MalformedData", "The record cannot be read: " + Excerpt.of(e.toString()));
             }
             for (Cell.Group row : rows) {
                 writer.write(row);

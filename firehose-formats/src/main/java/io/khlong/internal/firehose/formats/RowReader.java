@@ -7,12 +7,15 @@ import io.khlong.internal.firehose.conversion.ColumnType;
 import io.khlong.internal.firehose.conversion.TableSchema;
 import io.khlong.internal.firehose.model.Deserializer;
 import io.khlong.internal.firehose.model.OpenXJsonSerDe;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
@@ -33,6 +36,9 @@ final class RowReader {
             .disable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
             .build();
 
+    /** Each {@code {}} becomes a whole row of nulls, so a record's size does not bound the memory for its rows. */
+    private static final int MAX_FIELDS = 4_000_000;
+
     private final ColumnType row;
 
     /** OpenX makes a value fit its column where it can; Hive does not. */
@@ -42,6 +48,7 @@ final class RowReader {
     private final boolean replacesDots;
     private final Map<String, String> keysByColumn = new HashMap<>();
     private final ScalarReader scalars;
+    private int fieldsRead;
 
     RowReader(Deserializer settings, TableSchema table) {
         row = table.row();
@@ -66,6 +73,7 @@ final class RowReader {
      * @throws MalformedException if it does not fit the table
      */
     List<Cell.Group> read(byte[] record) {
+        fieldsRead = 0;
         List<Cell.Group> rows = new ArrayList<>(1);
         try (JsonParser parser = JSON.createParser(record)) {
             for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
@@ -94,6 +102,10 @@ final class RowReader {
     }
 
     private Cell.Group struct(JsonNode value, ColumnType type) {
+        fieldsRead += type.children().size();
+        if (fieldsRead > MAX_FIELDS) {
+            throw new MalformedException("The record makes more than " + MAX_FIELDS + " fields, counting nulls.");
+        }
         Map<String, JsonNode> members = membersOf(value, true);
         List<Cell> fields = new ArrayList<>(type.children().size());
         for (ColumnType.Column column : type.children()) {
@@ -108,9 +120,15 @@ final class RowReader {
 
     private Cell map(JsonNode value, ColumnType type) {
         List<Cell> entries = new ArrayList<>();
+        Set<Object> keys = new HashSet<>();
         // OpenX changes every key as it parses; Hive only matches the names of fields without regard to case.
         membersOf(value, coerces).forEach((key, member) -> {
-            entries.add(scalars.coercing().read(StringNode.valueOf(key), type.child(0)));
+            Cell stored = scalars.coercing().read(StringNode.valueOf(key), type.child(0));
+            // Readers refuse a whole file for one map with a repeated key, such as 1 and 01 would make.
+            if (!keys.add(stored instanceof Cell.Bytes bytes ? ByteBuffer.wrap(bytes.value()) : stored)) {
+                throw MalformedException.expected("a map whose keys differ once they have the key's type");
+            }
+            entries.add(stored);
             entries.add(cell(member, type.child(1)));
         });
         return new Cell.Group(entries);

@@ -106,12 +106,12 @@ record Timestamps(List<DateTimeFormatter> formats, Epochs epochs) {
     }
 
     private static Optional<Instant> parse(DateTimeFormatter format, String text) {
-        // Asking first spares an exception for each form that does not apply.
-        ParsePosition position = new ParsePosition(0);
-        if (format.parseUnresolved(text, position) == null || position.getIndex() < text.length()) {
-            return Optional.empty();
-        }
         try {
+            // Asking first spares an exception for each form that does not apply.
+            ParsePosition position = new ParsePosition(0);
+            if (format.parseUnresolved(text, position) == null || position.getIndex() < text.length()) {
+                return Optional.empty();
+            }
             TemporalAccessor fields = format.parse(text);
             LocalTime time = requireNonNullElse(fields.query(TemporalQueries.localTime()), LocalTime.MIDNIGHT);
             ZoneId zone = requireNonNullElse(fields.query(TemporalQueries.zone()), ZoneOffset.UTC);

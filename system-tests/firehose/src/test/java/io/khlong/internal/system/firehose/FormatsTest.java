@@ -36,6 +36,7 @@ class FormatsTest {
                     b boolean, t tinyint, s smallint, i int, l bigint, f float, d double, m decimal(20,2), text string,
                     v varchar(3), bin binary, day date, ts timestamp,
                     items array<struct<sku:string,sizes:array<int>>>, counts map<string,int>""")
+            .withTable("shop.maps", "m map<int,int>")
             .withTable("shop.events", "id int, seen_at timestamp, tags array<string>")));
 
     private final Hose hose = Hose.on(SERVER);
@@ -138,6 +139,33 @@ class FormatsTest {
         assertThat(errors.get(5).path("lastErrorCode").asString()).isEqualTo("DataFormatConversion.ParseError");
         assertThat(errors.get(0).path("dataCatalogTable").path("tableName").asString())
                 .isEqualTo("events");
+    }
+
+    @Test
+    void impossibleOffsetOrAFloodOfRowsDoesNotHoldUpTheStream() throws Exception {
+        Path file = convert(
+                "all",
+                OPEN_X,
+                PARQUET,
+                "{\"ts\": \"2024-01-01T00:00:00+25:00\"}",
+                "{}".repeat(300_000),
+                "{\"b\": true}");
+
+        assertThat(parquet(file)).containsExactly("true" + "|null".repeat(14));
+        assertThat(hose.awaitErrors("bad/", 2))
+                .map(error -> error.path("lastErrorMessage").asString())
+                .containsExactly(
+                        "Column ts: the value is not a timestamp in a form that the deserializer reads.",
+                        "The record makes more than 4000000 fields, counting nulls.");
+    }
+
+    @Test
+    void mapWhoseKeysCollideDoesNotSpoilTheFile() throws Exception {
+        String bad = "{\"m\": {\"1\": 1, \"01\": 2}}";
+
+        assertThat(parquet(convert("maps", OPEN_X, PARQUET, bad, "{\"m\": {\"1\": 1, \"2\": 2}}")))
+                .containsExactly("{1=1, 2=2}");
+        assertThat(hose.awaitErrors("bad/", 1)).map(Hose::rawData).containsExactly(bad);
     }
 
     @Test
