@@ -32,6 +32,7 @@ final class JqQuery {
     private static final int MAX_RANGE_ARGUMENTS = 3;
 
     private final JsonQuery program;
+    private final JqTree tree;
     private final Scope scope = Scope.newChildScope(BUILTINS);
     private int rangeSteps;
 
@@ -45,8 +46,20 @@ final class JqQuery {
                     .orElse("");
             throw FirehoseError.invalid("MetadataExtractionQuery is not a valid jq 1.6 program: " + reason);
         }
+        tree = new JqTree(program);
         for (int arguments = 1; arguments <= MAX_RANGE_ARGUMENTS; arguments++) {
             scope.addFunction("range", arguments, bounded(BUILTINS.getFunction("range", arguments)));
+        }
+    }
+
+    /** The library looks a function up only when a record reaches the call. */
+    void checkFunctions() {
+        List<String> unknown = tree.outsideFunctions().stream()
+                .filter(function -> !BUILTINS.getLocalFunctions().containsKey(function))
+                .toList();
+        if (!unknown.isEmpty()) {
+            throw FirehoseError.invalid("MetadataExtractionQuery calls " + String.join(", ", unknown)
+                    + ", which Khlong's jq does not have.");
         }
     }
 

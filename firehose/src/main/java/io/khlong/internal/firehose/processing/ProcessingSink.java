@@ -39,7 +39,7 @@ public record ProcessingSink(Outbound outbound) implements Sink {
                     + " is; start it with --lambda-endpoint or --lambda-function.");
         }
         if (processing.query() != null) {
-            var unused = new JqQuery(processing.query());
+            new JqQuery(processing.query()).checkFunctions();
         }
     }
 

@@ -4,6 +4,7 @@ import static io.khlong.internal.firehose.stream.FirehoseError.invalid;
 
 import io.khlong.internal.wire.shape.Violation;
 import io.khlong.internal.wire.text.Alphabet;
+import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -16,6 +17,7 @@ import tools.jackson.databind.node.ObjectNode;
  */
 final class DestinationRules {
     private static final int MIN_CONVERSION_MIB = 64;
+    private static final int MAX_PORT = 65_535;
     private static final Alphabet HEADER_TEXT = Alphabet.VISIBLE.with(" ");
 
     private DestinationRules() {}
@@ -133,9 +135,19 @@ final class DestinationRules {
                 throw invalid("The CompressionFormat of a Redshift destination must be UNCOMPRESSED or GZIP.");
             }
         } else if (target instanceof Target.Http http) {
+            checkPort(http.url());
             checkHeader("AccessKey", http.accessKey());
         } else if (target instanceof Target.Splunk splunk) {
+            checkPort(splunk.collector());
             checkHeader("HECToken", splunk.token());
+        } else if (target instanceof Target.Search search) {
+            checkPort(search.bulkUrl());
+        }
+    }
+
+    private static void checkPort(URI url) {
+        if (url.getPort() == 0 || url.getPort() > MAX_PORT) {
+            throw invalid("The port of the destination's URL must be from 1 to " + MAX_PORT + ".");
         }
     }
 

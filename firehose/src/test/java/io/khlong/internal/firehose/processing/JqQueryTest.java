@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -26,7 +27,45 @@ class JqQueryTest {
             try (.iso | strftime("%Y")) catch "unknown";           unknown
             """)
     void keysAreWhatJqWouldMake(String expression, String key) throws BadRecordException {
-        assertThat(new JqQuery("{k: (" + expression + ")}").keysOf(RECORD)).containsEntry("k", key);
+        JqQuery query = new JqQuery("{k: (" + expression + ")}");
+
+        query.checkFunctions();
+        assertThat(query.keysOf(RECORD)).containsEntry("k", key);
+    }
+
+    @Test
+    void functionsThatTheQueryDefinesAreKnown() throws BadRecordException {
+        JqQuery query = new JqQuery("def f(g; $n): g * $n; {k: (f(\"ab\"; 2) | @base64), n: @uri \"\\(.s + 1)\"}");
+
+        query.checkFunctions();
+        assertThat(query.keysOf(RECORD)).containsEntry("k", "YWJhYg==").containsEntry("n", "1709209846");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '#', textBlock = """
+            {k: .iso | lower}                               # lower/0
+            {k: (if .s then 1 else strftime end)}           # strftime/0
+            {k: "at \\(.s | typo(1; 2))"}                    # typo/2
+            def f: [try missing catch 1]; {k: f}            # missing/0
+            {k: (.iso | @base99)}                           # @base99/0
+            """)
+    void unknownFunctionIsRefusedByName(String query, String function) {
+        assertThatThrownBy(() -> new JqQuery(query).checkFunctions()).hasMessageContaining("calls " + function + ",");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "{k: (.iso * .s)}",
+                "{k: (.s * .iso)}",
+                ".iso *= 1e9",
+                "{k: (reduce range(99) as $i (.iso; . + .))}"
+            })
+    void valueThatWouldFillTheHeapFailsTheRecord(String query) {
+        assertThatThrownBy(() -> new JqQuery(query).keysOf(RECORD))
+                .isInstanceOfSatisfying(
+                        BadRecordException.class,
+                        bad -> assertThat(bad.failure().message()).contains("too long"));
     }
 
     @ParameterizedTest

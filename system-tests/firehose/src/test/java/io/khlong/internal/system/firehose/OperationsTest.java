@@ -192,6 +192,14 @@ class OperationsTest {
                 hose.s3(byQuery + ","
                         + Hose.processors(Hose.processor("MetadataExtraction", "MetadataExtractionQuery", "{k:"))),
                 "jq");
+        assertRefused(
+                hose.s3(byQuery + ","
+                        + Hose.processors(
+                                Hose.processor("MetadataExtraction", "MetadataExtractionQuery", "{k: .k | lower}"))),
+                "lower/0");
+        assertRefused(
+                hose.destination("HttpEndpoint", "'EndpointConfiguration': {'Url': 'http://127.0.0.1:99999/'}"),
+                "port");
         assertRefused(hose.s3("").replace(":::" + name, ":::.."), "BucketARN");
         assertRefused(hose.s3("").replace("'SizeInMBs': 64, ", ""), "BufferingHints");
         assertRefused(hose.destination("HttpEndpoint", "'EndpointConfiguration': {'Url': 'ftp://127.0.0.1/'}"), "Url");
