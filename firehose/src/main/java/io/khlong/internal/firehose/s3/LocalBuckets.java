@@ -70,7 +70,8 @@ public record LocalBuckets(Path root) implements ObjectStore {
                 + "~" + name.substring(name.offsetByCodePoints(name.length(), -KEPT_CHARACTERS / 4));
     }
 
-    private static void createFolders(Path folder) throws IOException {
+    /** One at a time, or a folder that another worker has made but not yet synced would pass for a durable one. */
+    private static synchronized void createFolders(Path folder) throws IOException {
         if (!Files.isDirectory(folder)) {
             Path parent = requireNonNull(folder.getParent());
             createFolders(parent);
