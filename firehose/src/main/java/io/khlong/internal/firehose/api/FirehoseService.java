@@ -76,6 +76,7 @@ public final class FirehoseService implements AwsService {
                 case RESOURCE_NOT_FOUND -> FirehoseErrors.RESOURCE_NOT_FOUND;
                 case CONCURRENT_MODIFICATION -> FirehoseErrors.CONCURRENT_MODIFICATION;
                 case LIMIT_EXCEEDED -> FirehoseErrors.LIMIT_EXCEEDED;
+                case SERVICE_UNAVAILABLE -> FirehoseErrors.SERVICE_UNAVAILABLE;
             };
             return code.because(rejection.getMessage());
         }

@@ -19,6 +19,7 @@ final class DeliveryStream {
     private final DeliveryStreamMachine machine;
     private final Key space;
     final @Nullable KinesisReader reader;
+    final @Nullable PutQuota quota;
 
     DeliveryStream(DeliveryStreamMachine machine, Definition definition) {
         this.machine = machine;
@@ -28,6 +29,9 @@ final class DeliveryStream {
         this.buffers = new Buffers(this, space, machine.cache);
         this.reader = definition.source() instanceof Source.Kinesis kinesis
                 ? new KinesisReader(this, kinesis, space.tag('s'))
+                : null;
+        this.quota = machine.kind.enforceQuotas() && definition.source() instanceof Source.Direct direct
+                ? new PutQuota(machine.address.region(), direct.throughputHint())
                 : null;
     }
 

@@ -10,7 +10,8 @@ public enum FirehoseError implements Rejection.Reason {
     RESOURCE_IN_USE,
     RESOURCE_NOT_FOUND,
     CONCURRENT_MODIFICATION,
-    LIMIT_EXCEEDED;
+    LIMIT_EXCEEDED,
+    SERVICE_UNAVAILABLE;
 
     public static Rejection invalid(String message) {
         return INVALID_ARGUMENT.because(message);

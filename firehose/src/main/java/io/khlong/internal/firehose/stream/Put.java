@@ -17,6 +17,9 @@ public record Put(List<byte[]> records) implements Command<DeliveryStreamMachine
             throw FirehoseError.invalid(
                     "This operation is not permitted on KinesisStreamAsSource delivery stream type.");
         }
+        if (stream.quota != null) {
+            stream.quota.take(turn.now(), records);
+        }
         for (byte[] data : records) {
             stream.buffers.accept(turn, new StreamRecord(turn.now(), data, null));
         }

@@ -123,6 +123,19 @@ class DeliveryStreamTest {
     }
 
     @Test
+    void withQuotasPutsBeyondFiveMebibytesASecondAreRefused() {
+        create(1, true, Lane.DESTINATION);
+        simulation.elapse(Duration.ofMillis(500));
+        for (int i = 0; i < 10; i++) {
+            put("x".repeat(512 << 10));
+        }
+
+        assertThatThrownBy(() -> put("a")).hasMessage("Slow down.");
+        simulation.elapse(Duration.ofMillis(1));
+        put("a");
+    }
+
+    @Test
     void tooManyPartitionsAreDeliveredEarlyWhileProcessingWaits() {
         create(1, false, Lane.PROCESSING, Lane.DESTINATION);
         put("x".repeat(20));
