@@ -1,5 +1,7 @@
 package io.khlong.internal.wire.aws;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import io.khlong.internal.wire.http.Exchange;
 import io.khlong.internal.wire.http.Response;
 import io.khlong.internal.wire.json.Cbor;
@@ -12,11 +14,13 @@ import io.khlong.internal.wire.text.XmlText;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.util.AsciiString;
 import java.io.OutputStream;
+import java.util.Base64;
 import java.util.function.Consumer;
 import tools.jackson.core.JsonGenerator;
 
 /** AWS JSON 1.0 and 1.1, and the CBOR form of 1.1, which the Java SDKs speak to Kinesis. */
 record JsonProtocol(ServiceModel service, byte[] body, boolean cbor) implements Protocol {
+    private static final AsciiString EXTENDED_ID = AsciiString.cached("x-amz-id-2");
     private static final AsciiString JSON_1_0 = AsciiString.cached("application/x-amz-json-1.0");
     private static final AsciiString JSON_1_1 = AsciiString.cached("application/x-amz-json-1.1");
     private static final AsciiString CBOR_1_1 = AsciiString.cached("application/x-amz-cbor-1.1");
@@ -38,15 +42,22 @@ record JsonProtocol(ServiceModel service, byte[] body, boolean cbor) implements 
 
     @Override
     public <O> Response result(Operation<?, O> operation, O output, String requestId) {
-        return Response.of(200, contentType(), out -> write(out, operation.output(), output));
+        return identified(Response.of(200, contentType(), out -> write(out, operation.output(), output)), requestId);
     }
 
     @Override
     public Response error(AwsException error, String requestId) {
         ErrorCode code = error.code();
-        Response response = Response.of(code.status(), contentType(), out -> write(out, error));
+        Response response = identified(Response.of(code.status(), contentType(), out -> write(out, error)), requestId);
         return service.isQueryCompatible()
                 ? response.header("x-amzn-query-error", code.queryCode() + ";" + code.party())
+                : response;
+    }
+
+    /** Kinesis and Firehose give each response a second, opaque id, which SDKs show as the extended request id. */
+    Response identified(Response response, String requestId) {
+        return isVersion11(service)
+                ? response.header(EXTENDED_ID, Base64.getEncoder().encodeToString(requestId.getBytes(US_ASCII)))
                 : response;
     }
 

@@ -105,6 +105,17 @@ class WireTest {
         assertThat(response.body()).contains("SerializationException").doesNotStartWith("{");
     }
 
+    @ParameterizedTest
+    @CsvSource({"ListStreams, 200", "PutRecord, 400"})
+    void everyAnswerHasAnExtendedRequestId(String operation, int status) {
+        HttpResponse<String> response = postCbor(operation, "a0");
+
+        assertThat(response.statusCode()).isEqualTo(status);
+        assertThat(response.headers().firstValue("x-amz-id-2").orElseThrow())
+                .isBase64()
+                .isNotEmpty();
+    }
+
     private static HttpResponse<String> postCbor(String operation, String hex) {
         return RawHttp.post(
                 SERVER.endpoint().toString(),
