@@ -18,6 +18,8 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class ThroughputQuotaTest {
+    private static final long EVENT_ROOM = 1_100_000;
+
     private static final Duration SECOND = Duration.ofSeconds(1);
     private static final String ONE_MEBIBYTE_WITH_KEY = "x".repeat((1 << 20) - 1);
 
@@ -73,7 +75,9 @@ class ThroughputQuotaTest {
         stream.elapse(SECOND);
         stream.assertRefused(new Polling.Poll(cursor, 1, 1, false), KinesisError.THROUGHPUT_EXCEEDED);
 
-        assertThat(stream.call(new FanOut.NextEvent(subscribe("reader"))).page().records())
+        assertThat(stream.call(new FanOut.NextEvent(subscribe("reader"), EVENT_ROOM))
+                        .page()
+                        .records())
                 .isNotEmpty();
         stream.elapse(SECOND);
         assertThat(stream.poll(cursor).page().records()).hasSize(6);
@@ -86,7 +90,7 @@ class ThroughputQuotaTest {
             FanOut.Ticket ticket = subscribe(name);
             long start = stream.now();
             while (ticket.position() < 10) {
-                ticket = stream.call(new FanOut.NextEvent(ticket)).next();
+                ticket = stream.call(new FanOut.NextEvent(ticket, EVENT_ROOM)).next();
             }
             // Two are in the bucket at the start, and the last may overdraw it.
             assertThat(stream.now() - start).isBetween(3_400L, 3_700L);

@@ -21,13 +21,15 @@ import org.junit.jupiter.api.Test;
 
 /** Subscriptions and whole-stream readers, which both park in the machine. */
 class WaitingReadersTest {
+    private static final long ROOM = 1_000;
+
     private final StreamFixture stream = StreamFixture.withShards(1, false);
     private final ConsumerName consumer =
             stream.call(new ConsumerCommands.Register("reader", Map.of(), 20)).exactName();
 
     @Test
     void aSubscriberSeesARecordOnlyOnceItIsDurable() {
-        CompletableFuture<FanOut.Event> event = stream.submit(new FanOut.NextEvent(stream.call(subscribe())));
+        CompletableFuture<FanOut.Event> event = stream.submit(new FanOut.NextEvent(stream.call(subscribe()), ROOM));
         stream.simulation.runUntilIdle();
 
         stream.simulation.holdCommits(true);
@@ -50,7 +52,7 @@ class WaitingReadersTest {
         String continuation = "";
         while (ticket != null) {
             long before = stream.now();
-            FanOut.Event event = stream.call(new FanOut.NextEvent(ticket));
+            FanOut.Event event = stream.call(new FanOut.NextEvent(ticket, ROOM));
             assertThat(stream.now() - before).isBetween(1L, 5_000L);
             assertThat(event.page().records()).isEmpty();
             continuation = event.continuationNumber();
@@ -72,15 +74,30 @@ class WaitingReadersTest {
 
         stream.elapse(Duration.ofMillis(1));
         stream.call(subscribe());
-        stream.assertRefused(new FanOut.NextEvent(older), KinesisError.RESOURCE_IN_USE);
+        stream.assertRefused(new FanOut.NextEvent(older, ROOM), KinesisError.RESOURCE_IN_USE);
 
         stream.call(new FanOut.Unsubscribe(older));
         stream.assertRefused(subscribe(), KinesisError.RESOURCE_IN_USE);
     }
 
     @Test
+    void aRecordThatDoesNotFitIsHeldBackUntilThereIsRoomForIt() {
+        FanOut.Ticket ticket = stream.call(subscribe());
+        String large = "x".repeat(5_000);
+        stream.put("key", large, "small");
+
+        FanOut.Event tooLarge = stream.call(new FanOut.NextEvent(ticket, ROOM));
+        assertThat(tooLarge.page().records()).isEmpty();
+        assertThat(tooLarge.next()).isEqualTo(ticket);
+
+        FanOut.Event event = stream.call(new FanOut.NextEvent(ticket, tooLarge.neededBytes()));
+        assertThat(bodies(event.page().records())).containsExactly(large);
+        assertThat(event.neededBytes()).isZero();
+    }
+
+    @Test
     void aStoppingServerEndsItsSubscriptions() {
-        CompletableFuture<FanOut.Event> event = stream.submit(new FanOut.NextEvent(stream.call(subscribe())));
+        CompletableFuture<FanOut.Event> event = stream.submit(new FanOut.NextEvent(stream.call(subscribe()), ROOM));
         stream.simulation.runUntilIdle();
         stream.simulation.await(stream.simulation.engine().stop());
         assertThat(event).isCompletedWithValueMatching(last -> last.next() == null);

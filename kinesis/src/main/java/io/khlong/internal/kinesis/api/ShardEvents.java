@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** Drives one subscription: it asks the stream for the next event whenever the connection wants one. */
 final class ShardEvents implements EventSource {
     private static final String TYPE = "SubscribeToShardEvent";
+    private static final long BACKLOG_EVENT_BYTES = 256 << 10;
 
     private final StreamClient streams;
     private final Address stream;
@@ -24,6 +25,7 @@ final class ShardEvents implements EventSource {
     private final AtomicBoolean closed = new AtomicBoolean();
     private volatile FanOut.@Nullable Ticket ticket;
     private volatile @Nullable Future<?> awaited;
+    private volatile boolean behind;
 
     ShardEvents(StreamClient streams, Address stream, FanOut.Ticket first) {
         this.streams = streams;
@@ -33,22 +35,38 @@ final class ShardEvents implements EventSource {
     }
 
     @Override
-    public CompletableFuture<Optional<Event<?>>> next() {
+    public CompletableFuture<Optional<Event<?>>> next(Room room) {
         FanOut.Ticket current = ticket;
         if (current == null) {
             return completedFuture(Optional.empty());
         }
-        CompletableFuture<FanOut.Event> event = streams.submit(stream, new FanOut.NextEvent(current));
+        // A reader that has caught up may wait long, so nothing is set aside for it.
+        return eventAt(current, room, 0, behind ? BACKLOG_EVENT_BYTES : 0).thenApply(arrived -> {
+            ticket = arrived.next();
+            behind = arrived.page().millisBehind() > 0;
+            return Optional.of(view(arrived));
+        });
+    }
+
+    private CompletableFuture<FanOut.Event> eventAt(FanOut.Ticket at, Room room, long neededBytes, long wantedBytes) {
+        return room.make(neededBytes, wantedBytes)
+                .thenCompose(bytes -> ask(new FanOut.NextEvent(at, bytes)))
+                .thenCompose(event -> {
+                    awaited = null;
+                    return event.neededBytes() == 0
+                            ? completedFuture(event)
+                            : eventAt(at, room, event.neededBytes(), BACKLOG_EVENT_BYTES);
+                });
+    }
+
+    private CompletableFuture<FanOut.Event> ask(FanOut.NextEvent command) {
+        CompletableFuture<FanOut.Event> event = streams.submit(stream, command);
         awaited = event;
         // After the assignment, so that one of the two sees the other if they race.
         if (closed.get()) {
             event.cancel(false);
         }
-        return event.thenApply(arrived -> {
-            awaited = null;
-            ticket = arrived.next();
-            return Optional.of(view(arrived));
-        });
+        return event;
     }
 
     @Override

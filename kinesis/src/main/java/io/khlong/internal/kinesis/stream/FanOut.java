@@ -16,7 +16,6 @@ public final class FanOut {
     /** A little under AWS's five seconds, so that a client never waits longer than that. */
     private static final long HEARTBEAT_MILLIS = 4_500;
 
-    private static final long MAX_EVENT_BYTES = 256 << 10;
     private static final long THROTTLED_RETRY_MILLIS = 20;
 
     private FanOut() {}
@@ -28,11 +27,16 @@ public final class FanOut {
         }
     }
 
-    /** The last event of a subscription has no next ticket. */
+    /**
+     * The last event of a subscription has no next ticket.
+     *
+     * @param neededBytes if not zero, there is nothing to send yet, because the next record needs this much room
+     */
     public record Event(
             RecordPage page,
             String continuationNumber,
-            @Nullable Ticket next) {}
+            @Nullable Ticket next,
+            long neededBytes) {}
 
     public record Subscribe(ConsumerName consumer, String shardId, StartAt start, boolean dryRun)
             implements Command<StreamMachine, Ticket> {
@@ -59,7 +63,7 @@ public final class FanOut {
     }
 
     /** Waits for records, the end of the shard, the end of the subscription or the time for a heartbeat. */
-    public record NextEvent(Ticket ticket) implements Command<StreamMachine, Event> {
+    public record NextEvent(Ticket ticket, long roomBytes) implements Command<StreamMachine, Event> {
         @Override
         public Event run(StreamMachine machine, Turn turn) {
             DataStream stream = machine.serving();
@@ -78,7 +82,7 @@ public final class FanOut {
             // A server that is stopping reports every wait as over.
             if (holder == null || turn.waitedMillis() >= Subscriptions.LIFETIME_MILLIS) {
                 RecordPage nothing = read(stream, shard, turn, 0);
-                return new Event(nothing, shard.numbers.before(nothing.next()), null);
+                return new Event(nothing, shard.numbers.before(nothing.next()), null, 0);
             }
             return nextOf(stream, holder, turn);
         }
@@ -86,8 +90,11 @@ public final class FanOut {
         private Event nextOf(DataStream stream, Subscriptions.Subscription subscription, Turn turn) {
             Shard shard = subscription.shard();
             boolean throttled = stream.enforceQuotas && !subscription.bytes().allows(turn.now(), 1);
-            RecordPage page =
-                    read(stream, shard, turn, throttled ? 0 : Math.min(MAX_EVENT_BYTES, turn.replyAllowance()));
+            RecordPage page = read(stream, shard, turn, throttled ? 0 : Math.min(roomBytes, turn.replyAllowance()));
+            if (page.bytes() > roomBytes) {
+                RecordPage nothing = read(stream, shard, turn, 0);
+                return new Event(nothing, shard.numbers.before(nothing.next()), ticket, page.bytes());
+            }
             if (page.records().isEmpty() && !page.endsShard() && turn.waitedMillis() < HEARTBEAT_MILLIS) {
                 boolean heldBack = page.next() < shard.end();
                 throw turn.park(
@@ -101,7 +108,7 @@ public final class FanOut {
             }
             Ticket next =
                     new Ticket(ticket.streamId, ticket.consumer, ticket.shardId, ticket.subscriptionId, page.next());
-            return new Event(page, shard.numbers.before(page.next()), page.endsShard() ? null : next);
+            return new Event(page, shard.numbers.before(page.next()), page.endsShard() ? null : next, 0);
         }
 
         private RecordPage read(DataStream stream, Shard shard, Turn turn, long maxBytes) {

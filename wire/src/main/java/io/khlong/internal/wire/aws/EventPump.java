@@ -33,14 +33,15 @@ final class EventPump {
     void start(Exchange exchange, String requestId) {
         // Some SDKs do not return from the call until this frame has come.
         Message first = frameOf(new EventSource.Event<>("initial-response", NoOutput.SHAPE, NoOutput.NO_OUTPUT));
-        ResponseStream stream = exchange.respondInParts(
-                Response.of(200, EVENT_STREAM, first::encode).header(Invocation.REQUEST_ID, requestId));
+        ResponseStream stream =
+                exchange.respondInParts(protocol.identified(Response.of(200, EVENT_STREAM, first::encode), requestId)
+                        .header(Invocation.REQUEST_ID, requestId));
         exchange.onAbandoned(events::close);
         sendNext(stream);
     }
 
     private void sendNext(ResponseStream stream) {
-        var unused = events.next()
+        var unused = events.next(stream::makeRoom)
                 .thenCompose(event ->
                         event.isPresent() ? stream.write(frameOf(event.get())::encode) : completedFuture(false))
                 .exceptionallyCompose(failure ->

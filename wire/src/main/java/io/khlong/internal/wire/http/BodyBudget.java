@@ -3,15 +3,17 @@ package io.khlong.internal.wire.http;
 import java.util.ArrayDeque;
 import java.util.Deque;
 
-/** Bounds the memory of all large requests in progress. One that does not fit waits its turn, unread. */
+/** Bounds the memory of large bodies in progress. One that does not fit waits its turn. */
 final class BodyBudget {
     private record Waiter(long bytes, Runnable onGranted) {}
 
     private final Deque<Waiter> waiters = new ArrayDeque<>();
+    private final long totalBytes;
     private long availableBytes;
 
     BodyBudget(long bytes) {
-        availableBytes = Math.max(bytes, RequestBody.MAX_BYTES);
+        totalBytes = Math.max(bytes, RequestBody.MAX_BYTES);
+        availableBytes = totalBytes;
     }
 
     /** Returns true at once, or returns false and later calls back on any thread. Either way the bytes must be released. */
@@ -22,6 +24,15 @@ final class BodyBudget {
         }
         waiters.add(new Waiter(bytes, onGranted));
         return false;
+    }
+
+    /** For memory that is welcome but not needed, which leaves half of the budget to those who need theirs. */
+    synchronized boolean reserveIfAmple(long bytes) {
+        return !hasWaiters() && availableBytes - bytes >= totalBytes / 2 && reserve(bytes, () -> {});
+    }
+
+    synchronized boolean hasWaiters() {
+        return !waiters.isEmpty();
     }
 
     synchronized void release(long bytes) {

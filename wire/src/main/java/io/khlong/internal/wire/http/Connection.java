@@ -53,6 +53,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
     private final HttpHandler handler;
     private final BodyBudget budget;
     private final ReplyBudget replyBudget;
+    private final BodyBudget partBudget;
     private final Deque<HttpObject> unhandled = new ArrayDeque<>(4);
     private @Nullable Reading reading;
     private @Nullable Exchange open;
@@ -68,6 +69,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
         this.handler = site.handler();
         this.budget = site.bodies();
         this.replyBudget = site.replies();
+        this.partBudget = site.streamedParts();
     }
 
     @Override
@@ -282,7 +284,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
         HttpUtil.setKeepAlive(response, keepAlive);
         channel.write(response);
         channel.writeAndFlush(new DefaultHttpContent(start.content()));
-        return new ResponseStream(channel, () -> channel.eventLoop().execute(() -> endParts(keepAlive)));
+        return new ResponseStream(channel, partBudget, () -> channel.eventLoop().execute(() -> endParts(keepAlive)));
     }
 
     private void endParts(boolean keepAlive) {

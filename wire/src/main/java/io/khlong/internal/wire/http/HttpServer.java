@@ -34,8 +34,8 @@ public final class HttpServer implements AutoCloseable {
     /**
      * Binds the address.
      *
-     * @param bodyBudgetBytes how much of large request bodies may be in progress at once, and as much again of
-     *     large replies
+     * @param bodyBudgetBytes how much of large request bodies may be in progress at once. As much again is for
+     *     large replies, and four times as much for the parts of streamed ones
      */
     public HttpServer(InetSocketAddress address, int loopCount, long bodyBudgetBytes) throws IOException {
         boolean epoll = Epoll.isAvailable();
@@ -76,7 +76,11 @@ public final class HttpServer implements AutoCloseable {
     }
 
     public void startAccepting(HttpHandler handler) {
-        site = new Site(handler, new BodyBudget(bodyBudgetBytes), new ReplyBudget(bodyBudgetBytes));
+        site = new Site(
+                handler,
+                new BodyBudget(bodyBudgetBytes),
+                new ReplyBudget(bodyBudgetBytes),
+                new BodyBudget(4 * bodyBudgetBytes));
         listener.config().setAutoRead(true);
     }
 

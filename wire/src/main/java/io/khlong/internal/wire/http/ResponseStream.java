@@ -1,20 +1,54 @@
 package io.khlong.internal.wire.http;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import io.netty.handler.codec.http.DefaultHttpContent;
+import io.netty.util.concurrent.Future;
 import java.io.OutputStream;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 
 /** The rest of a response that is sent in parts. Any thread may use it, one call after another. */
 public final class ResponseStream {
+    /** How long an unread part may keep its memory from others who wait for it. */
+    private static final long CONTESTED_SECONDS = 5;
+
     private final Channel channel;
+    private final BodyBudget budget;
+    private final AtomicLong reservedBytes = new AtomicLong();
     private final Runnable end;
 
-    ResponseStream(Channel channel, Runnable end) {
+    ResponseStream(Channel channel, BodyBudget budget, Runnable end) {
+        this.budget = budget;
         this.channel = channel;
         this.end = end;
+    }
+
+    /**
+     * Sets memory aside until the next part has been sent, and completes with how large its content may be. That is at
+     * least what is needed, and what is wanted if memory is ample. Only a large need ever waits.
+     */
+    public CompletableFuture<Long> makeRoom(long neededBytes, long wantedBytes) {
+        releaseRoom();
+        long bytes = Math.max(neededBytes, wantedBytes);
+        if (neededBytes <= Connection.UNBUDGETED_BYTES) {
+            boolean reserved = bytes > Connection.UNBUDGETED_BYTES && budget.reserveIfAmple(bytes);
+            reservedBytes.set(reserved ? bytes : 0);
+            return completedFuture(reserved ? bytes : Connection.UNBUDGETED_BYTES);
+        }
+        CompletableFuture<Long> room = new CompletableFuture<>();
+        Runnable granted = () -> {
+            reservedBytes.set(bytes);
+            room.complete(bytes);
+        };
+        if (budget.reserve(bytes, () -> channel.eventLoop().execute(granted))) {
+            granted.run();
+        }
+        return room;
     }
 
     /**
@@ -25,12 +59,34 @@ public final class ResponseStream {
         CompletableFuture<Boolean> sent = new CompletableFuture<>();
         ChannelFuture written = channel.writeAndFlush(new DefaultHttpContent(Response.bufferOf(partWriter)));
         Connection.cutOffIfStalled(written);
-        written.addListener(done -> sent.complete(done.isSuccess()));
+        if (reservedBytes.get() > 0 && !written.isDone()) {
+            Future<?> watch = channel.eventLoop()
+                    .scheduleWithFixedDelay(this::giveWayIfContested, CONTESTED_SECONDS, 1, TimeUnit.SECONDS);
+            written.addListener(done -> watch.cancel(false));
+        }
+        written.addListener(done -> {
+            releaseRoom();
+            sent.complete(done.isSuccess());
+        });
         return sent;
+    }
+
+    private void giveWayIfContested() {
+        if (budget.hasWaiters()) {
+            var unused = channel.close();
+        }
+    }
+
+    private void releaseRoom() {
+        long bytes = reservedBytes.getAndSet(0);
+        if (bytes > 0) {
+            budget.release(bytes);
+        }
     }
 
     /** Must be called once, even if the client has gone. */
     public void end() {
+        releaseRoom();
         end.run();
     }
 }

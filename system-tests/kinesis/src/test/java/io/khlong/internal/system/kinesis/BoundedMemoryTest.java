@@ -59,6 +59,39 @@ class BoundedMemoryTest {
     }
 
     @Test
+    void stalledSubscribersGiveWayWhenTheirEventsFillTheMemoryThatAllShare() throws Exception {
+        try (ServerProcess server = ServerProcess.serve(data);
+                KinesisClient kinesis = Clients.connect(KinesisClient.builder(), server.endpoint());
+                Http2Client client = new Http2Client(server.endpoint())) {
+            TestStream stream =
+                    TestStream.create(kinesis, request -> request.shardCount(1).maxRecordSizeInKiB(10_240));
+            List<Http2Client.Call> stalled = new ArrayList<>();
+            for (int i = 0; i < 12; i++) {
+                stalled.add(client.call(KINESIS + "SubscribeToShard", subscription(stream, "stalled-" + i), false));
+            }
+            Http2Client.Call reader = client.call(KINESIS + "SubscribeToShard", subscription(stream, "reading"), true);
+            assertThat(client.call(KINESIS + "ListStreams", "{}").await()).contains(stream.name());
+            String first = stream.put("k", "x".repeat(8_000_000)).sequenceNumber();
+            String second = stream.put("k", "x".repeat(8_000_000)).sequenceNumber();
+            stream.rescale(2);
+
+            String read = reader.await();
+            assertThat(List.of(read.indexOf(first), read.indexOf(second)))
+                    .doesNotContain(-1)
+                    .isSorted();
+            assertThat(read.indexOf("ChildShards")).isPositive();
+            int cutOff = 0;
+            for (Http2Client.Call call : stalled) {
+                call.stream().config().setAutoRead(true);
+            }
+            for (Http2Client.Call call : stalled) {
+                cutOff += call.await().contains("ChildShards") ? 0 : 1;
+            }
+            assertThat(cutOff).isPositive();
+        }
+    }
+
+    @Test
     void pollersThatDoNotReadTheirPagesGetSmallerOnesAndTheRoomComesBack() throws Exception {
         try (ServerProcess server = ServerProcess.serve(data);
                 KinesisClient kinesis = Clients.connect(KinesisClient.builder(), server.endpoint());
