@@ -8,11 +8,11 @@ import io.khlong.internal.engine.machine.Command;
 import io.khlong.internal.engine.machine.Machine;
 import io.khlong.internal.engine.machine.MachineKind;
 import io.khlong.internal.engine.machine.Turn;
-import io.khlong.internal.engine.machine.Writes;
+import io.khlong.internal.engine.machine.Untimed;
 import io.khlong.internal.engine.store.StoreReader;
 
 /** The Kinesis settings of one account in one region. */
-public final class AccountMachine implements Machine {
+public final class AccountMachine implements Untimed {
     private static final String KIND = "kinesis-account";
     private static final int VERSION = 1;
 
@@ -70,17 +70,6 @@ public final class AccountMachine implements Machine {
             return changed;
         }
     }
-
-    @Override
-    public void save(Writes writes) {}
-
-    @Override
-    public long nextTimerAt() {
-        return NEVER;
-    }
-
-    @Override
-    public void onTimer(Turn turn) {}
 
     @Override
     public boolean isVacant() {

@@ -8,8 +8,8 @@ import io.khlong.internal.engine.machine.Command;
 import io.khlong.internal.engine.machine.Machine;
 import io.khlong.internal.engine.machine.MachineKind;
 import io.khlong.internal.engine.machine.Turn;
+import io.khlong.internal.engine.machine.Untimed;
 import io.khlong.internal.engine.store.StoreReader;
-import io.khlong.internal.sns.mobile.Untimed;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 

@@ -7,6 +7,7 @@ import io.khlong.internal.engine.codec.Decoder;
 import io.khlong.internal.engine.codec.Encoder;
 import io.khlong.internal.engine.machine.Address;
 import io.khlong.internal.engine.machine.Turn;
+import io.khlong.internal.engine.machine.Untimed;
 import io.khlong.internal.engine.store.Key;
 import io.khlong.internal.engine.store.Keyspace;
 import io.khlong.internal.kit.Digests;

@@ -7,6 +7,7 @@ import io.khlong.internal.engine.machine.Cache;
 import io.khlong.internal.engine.machine.Machine;
 import io.khlong.internal.engine.machine.MachineKind;
 import io.khlong.internal.engine.machine.Turn;
+import io.khlong.internal.engine.machine.Untimed;
 import io.khlong.internal.engine.machine.Writes;
 import io.khlong.internal.engine.store.StoreReader;
 import io.khlong.internal.kit.NameIndex;

@@ -9,6 +9,7 @@ import io.khlong.internal.engine.machine.Done;
 import io.khlong.internal.engine.machine.Machine;
 import io.khlong.internal.engine.machine.MachineKind;
 import io.khlong.internal.engine.machine.Turn;
+import io.khlong.internal.engine.machine.Untimed;
 import io.khlong.internal.engine.machine.Writes;
 import io.khlong.internal.engine.state.Log;
 import io.khlong.internal.engine.store.Keyspace;

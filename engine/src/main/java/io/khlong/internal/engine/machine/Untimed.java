@@ -1,8 +1,4 @@
-package io.khlong.internal.sns.mobile;
-
-import io.khlong.internal.engine.machine.Machine;
-import io.khlong.internal.engine.machine.Turn;
-import io.khlong.internal.engine.machine.Writes;
+package io.khlong.internal.engine.machine;
 
 /** A machine whose commands write their changes as they make them, and that has no timer. */
 public interface Untimed extends Machine {
