@@ -113,12 +113,25 @@ record Timestamps(List<DateTimeFormatter> formats, Epochs epochs) {
                 return Optional.empty();
             }
             TemporalAccessor fields = format.parse(text);
-            LocalTime time = requireNonNullElse(fields.query(TemporalQueries.localTime()), LocalTime.MIDNIGHT);
+            LocalTime time = LocalTime.of(
+                    valueOf(
+                            fields,
+                            fields.isSupported(ChronoField.HOUR_OF_DAY)
+                                    ? ChronoField.HOUR_OF_DAY
+                                    : ChronoField.HOUR_OF_AMPM),
+                    valueOf(fields, ChronoField.MINUTE_OF_HOUR),
+                    valueOf(fields, ChronoField.SECOND_OF_MINUTE),
+                    valueOf(fields, ChronoField.NANO_OF_SECOND));
             ZoneId zone = requireNonNullElse(fields.query(TemporalQueries.zone()), ZoneOffset.UTC);
             return Optional.of(LocalDate.from(fields).atTime(time).atZone(zone).toInstant());
         } catch (DateTimeException e) {
             return Optional.empty();
         }
+    }
+
+    /** Java makes no time at all of some fields, such as {@code hh} without AM or PM. Joda takes the others as zero. */
+    private static int valueOf(TemporalAccessor fields, ChronoField field) {
+        return fields.isSupported(field) ? fields.get(field) : 0;
     }
 
     private Optional<Instant> sinceEpoch(String text) {

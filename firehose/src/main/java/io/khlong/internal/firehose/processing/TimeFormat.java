@@ -56,7 +56,7 @@ final class TimeFormat {
                 valueOf(fields, ChronoField.YEAR, 1900),
                 valueOf(fields, ChronoField.MONTH_OF_YEAR, 1),
                 valueOf(fields, ChronoField.DAY_OF_MONTH, 1),
-                valueOf(fields, ChronoField.HOUR_OF_DAY, 0),
+                valueOf(fields, ChronoField.HOUR_OF_DAY, valueOf(fields, ChronoField.HOUR_OF_AMPM, 0)),
                 valueOf(fields, ChronoField.MINUTE_OF_HOUR, 0),
                 valueOf(fields, ChronoField.SECOND_OF_MINUTE, 0));
     }

@@ -22,6 +22,7 @@ class JqQueryTest {
             .iso | fromdate;                                       1709209845
             .iso | strptime("%FT%T%z") | strftime("%I%p");         12PM
             "20240229" | strptime("%Y%m%d") | .[7];                59
+            "10:30" | strptime("%I:%M") | .[3];                    10
             .ms / 1000 | floor;                                    1709209845
             .iso | split("-") | join("") | .[:8];                  20240229
             .a[2] = 7 | .a | map(values) | add;                    7
