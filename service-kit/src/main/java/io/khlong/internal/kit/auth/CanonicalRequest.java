@@ -8,10 +8,9 @@ import io.khlong.internal.wire.text.Alphabet;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.util.AsciiString;
 import java.net.URLDecoder;
-import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
-import java.util.Deque;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Set;
@@ -97,11 +96,14 @@ final class CanonicalRequest {
         if (path.equals("/")) {
             return path;
         }
-        Deque<String> segments = new ArrayDeque<>();
+        List<String> segments = new ArrayList<>();
         for (String segment : path.split("/", -1)) {
-            if (segment.equals("..")) {
-                segments.pollLast();
-            } else if (!segment.isEmpty() && !segment.equals(".")) {
+            // SigV4 resolves these and the routes do not, so one signature would be good for paths that mean other
+            // things.
+            if (segment.equals(".") || segment.equals("..")) {
+                throw AuthFault.MALFORMED.because("The path of a signed request cannot have a segment that is . or ..");
+            }
+            if (!segment.isEmpty()) {
                 segments.add(encode(segment));
             }
         }

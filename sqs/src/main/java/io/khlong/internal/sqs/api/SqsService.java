@@ -102,7 +102,8 @@ public final class SqsService implements GuardedService {
             throw AwsRouter.invalidAction(action);
         }
         if (parameters.get("QueueUrl") == null) {
-            parameters.put("QueueUrl", path);
+            // A signature does not cover repeated slashes, so they must not change which queue is meant.
+            parameters.put("QueueUrl", path.replaceAll("//+", "/"));
         }
     }
 }

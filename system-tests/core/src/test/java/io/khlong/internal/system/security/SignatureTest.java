@@ -178,6 +178,21 @@ class SignatureTest {
     }
 
     @Test
+    void aPresignedUrlCannotBeAimedAtAnotherQueueThroughItsPath() {
+        String name = TestServer.uniqueName();
+        Request.json(SERVER.endpoint(), "AmazonSQS.CreateQueue", "{'QueueName':'" + name + "'}")
+                .signed(Keys.OWNER, "sqs")
+                .field("QueueUrl");
+        Request elsewhere = get("/queue/eu-west-1/111111111111/" + name + "?Action=SendMessage&MessageBody=m")
+                .signed(Keys.OWNER, "sqs", Signing.presigned(Duration.ofHours(1)));
+
+        assertRefused(elsewhere, 400, "NonExistentQueue");
+        assertRefused(elsewhere.withUrl(url -> url.replace("west-1/", "west-1//")), 400, "NonExistentQueue");
+        assertRefused(elsewhere.withUrl(url -> url.replace("west-1/", "west-1/./")), 400, "IncompleteSignature");
+        assertRefused(elsewhere.withUrl(url -> url.replace("west-1/", "west-1/x/../")), 400, "IncompleteSignature");
+    }
+
+    @Test
     void aBodyCannotGoUnsignedOverPlainHttp() {
         // The signer leaves a payload out only for an https URL.
         Function<Request, Request> unsignedPayload = request -> request.withUrl(url -> url.replace("http:", "https:"))
