@@ -1,13 +1,17 @@
 package io.khlong.internal.kinesis.api;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.khlong.internal.engine.machine.Address;
+import io.khlong.internal.engine.machine.Rejection;
+import io.khlong.internal.engine.runtime.Engine;
 import io.khlong.internal.kinesis.model.CreateStreamInput;
 import io.khlong.internal.kinesis.model.GetRecordsInput;
 import io.khlong.internal.kinesis.model.KinesisErrors;
 import io.khlong.internal.kinesis.model.ListShardsInput;
 import io.khlong.internal.kinesis.model.RegisterStreamConsumerInput;
+import io.khlong.internal.kinesis.stream.ConsumerCommands;
 import io.khlong.internal.kinesis.stream.ConsumerName;
 import io.khlong.internal.kinesis.stream.Streams;
 import io.khlong.internal.kit.Arn;
@@ -16,13 +20,16 @@ import io.khlong.internal.kit.auth.AccessRules;
 import io.khlong.internal.kit.auth.Need;
 import io.khlong.internal.wire.aws.Caller;
 import io.khlong.internal.wire.aws.ErrorCode;
+import io.khlong.internal.wire.aws.Failures;
 import io.khlong.internal.wire.aws.Operation;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** The permissions that Kinesis's operations need. */
 final class KinesisRules implements AccessRules {
+    private static final String ANY_TIME = ":*";
     private static final Set<String> ON_RECORDS = Set.of("PutRecord", "PutRecords", "GetShardIterator", "GetRecords");
 
     @Override
@@ -83,6 +90,20 @@ final class KinesisRules implements AccessRules {
         return on(action, target.stream(), target.consumer());
     }
 
+    /** A consumer's ARN ends with the time of its registration, which a call by name leaves out. */
+    @Override
+    public CompletableFuture<String> exactResourceOf(Need need, Engine engine) {
+        Address stream = need.holder();
+        if (stream == null || need.part() == null || !need.resource().endsWith(ANY_TIME)) {
+            return completedFuture(need.resource());
+        }
+        return engine.submit(stream, new ConsumerCommands.Describe(new ConsumerName(need.part(), null)))
+                .thenApply(consumer -> consumer.exactName().arn(stream))
+                .exceptionallyCompose(failure -> Failures.causeOf(failure) instanceof Rejection
+                        ? completedFuture(need.resource())
+                        : CompletableFuture.failedFuture(failure));
+    }
+
     private static Need on(String action, Address stream, @Nullable ConsumerName consumer) {
         Reach reach = switch (action.substring(action.indexOf(':') + 1)) {
             case "PutRecord",
@@ -102,7 +123,7 @@ final class KinesisRules implements AccessRules {
             return Need.on(action, Streams.arn(stream), stream, reach);
         }
         String arn = consumer.createdSecond() == null
-                ? Streams.arn(stream) + ConsumerName.ARN_SEPARATOR + consumer.name() + ":*"
+                ? Streams.arn(stream) + ConsumerName.ARN_SEPARATOR + consumer.name() + ANY_TIME
                 : consumer.arn(stream);
         return Need.on(action, arn, stream, reach).forPart(consumer.name());
     }

@@ -36,10 +36,10 @@ public final class StreamAccess {
         } else {
             // A call may name a consumer without the time that its ARN, and so its policy, has.
             RegisteredConsumer consumer = stream.consumers.get(new ConsumerName(name, null));
-            claim.about(consumer.exactName().arn(address))
-                    .check(
-                            address.account(),
-                            Policy.ofResource(consumer.attachments().policy()));
+            claim.check(
+                    address.account(),
+                    Policy.ofResource(consumer.attachments().policy()),
+                    consumer.exactName().arn(address));
         }
     }
 

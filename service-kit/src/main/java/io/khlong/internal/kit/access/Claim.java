@@ -38,22 +38,23 @@ public record Claim(
         SHAREABLE_REPAIR
     }
 
-    public Claim about(String resource) {
-        Attempt other = new Attempt(attempt.principal(), attempt.action(), resource, attempt.at(), attempt.facts());
-        return new Claim(other, standing, reach, part);
-    }
-
     /** Throws a {@link Denial} unless the claim is good for a resource of this account that has this policy. */
     public void check(String owner, Policy policy) {
+        check(owner, policy, attempt.resource());
+    }
+
+    /** For a resource whose ARN holds more than the caller gave. A refusal does not show the rest. */
+    public void check(String owner, Policy policy, String exactResource) {
         boolean own = owner.equals(attempt.principal().account());
         boolean shareable = reach == Reach.SHAREABLE || reach == Reach.SHAREABLE_REPAIR;
         boolean repair = reach == Reach.OWNER_REPAIR || reach == Reach.SHAREABLE_REPAIR;
         if (own && repair && standing == Standing.UNRESTRICTED) {
             return;
         }
-        Policy.Verdict verdict = policy.judge(attempt);
+        Attempt exact = attempt.on(exactResource);
+        Policy.Verdict verdict = policy.judge(exact);
         if (own && verdict == Policy.Verdict.DENIED) {
-            throw denied("of an explicit deny in a resource-based policy: " + policy.explain(attempt));
+            throw denied("of an explicit deny in a resource-based policy: " + policy.explain(exact));
         }
         if (standing == Standing.NOT_ALLOWED && !(own && verdict == Policy.Verdict.ALLOWED)) {
             throw denied("no identity-based policy allows the " + attempt.action() + " action");

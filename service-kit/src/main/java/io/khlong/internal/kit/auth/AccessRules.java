@@ -1,10 +1,12 @@
 package io.khlong.internal.kit.auth;
 
+import io.khlong.internal.engine.runtime.Engine;
 import io.khlong.internal.kit.Arn;
 import io.khlong.internal.wire.aws.Caller;
 import io.khlong.internal.wire.aws.ErrorCode;
 import io.khlong.internal.wire.aws.Operation;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 
 /** What a service's operations need in order to be allowed. */
 public interface AccessRules {
@@ -19,6 +21,11 @@ public interface AccessRules {
 
     /** What an action on one of the service's resources needs, outside any call. */
     Need needOf(String action, Arn resource);
+
+    /** The ARN that a key's policy is asked about, where a call can name a resource by less than that. */
+    default CompletableFuture<String> exactResourceOf(Need need, Engine engine) {
+        return CompletableFuture.completedFuture(need.resource());
+    }
 
     /**
      * Whether the operation has one need, and its handler passes its command through {@link Gate#guard}. Any other

@@ -76,7 +76,8 @@ public final class Gate implements Interceptor {
         Address holder =
                 rules.guardsItself(call.operation().name()) ? needs.get(0).holder() : null;
         if (holder != null) {
-            Deferred deferred = new Deferred(claimOf(key, principal, needs.get(0)));
+            Deferred deferred = new Deferred(
+                    claimOf(key, principal, needs.get(0), needs.get(0).resource()));
             request.attach(deferred);
             CompletableFuture<O> outcome = call.proceed();
             // A handler that finds fault with its input sends no command, but a refusal still comes first, as on AWS.
@@ -88,7 +89,8 @@ public final class Gate implements Interceptor {
         }
         CompletableFuture<Void> checks = PASSED;
         for (Need need : needs) {
-            checks = checks.thenCompose(passed -> check(key, principal, need));
+            checks = checks.thenCompose(passed -> rules.exactResourceOf(need, engine))
+                    .thenCompose(resource -> check(key, principal, need, resource));
         }
         return checks.thenCompose(passed -> call.proceed());
     }
@@ -103,15 +105,16 @@ public final class Gate implements Interceptor {
         Principal principal =
                 new Principal.Key(key.account(), key.id(), Caller.DEFAULT_REGION, sourceIp, exchange.isSecure());
         try {
-            claimOf(key, principal, need).check(need.owner(), Policy.NONE);
+            claimOf(key, principal, need, need.resource()).check(need.owner(), Policy.NONE);
         } catch (Rejection e) {
             throw AdminReplies.FORBIDDEN.because(e.getMessage());
         }
         return new KeyHolder(key, principal);
     }
 
-    private CompletableFuture<Void> check(@Nullable AccessKey key, Principal principal, Need need) {
-        Claim claim = claimOf(key, principal, need);
+    private CompletableFuture<Void> check(
+            @Nullable AccessKey key, Principal principal, Need need, String exactResource) {
+        Claim claim = claimOf(key, principal, need, exactResource);
         if (need.holder() == null) {
             claim.check(need.owner(), Policy.NONE);
             return PASSED;
@@ -123,11 +126,11 @@ public final class Gate implements Interceptor {
         return engine.submit(holder, new Protected.Admit(claim)).thenAccept(done -> {});
     }
 
-    private Claim claimOf(@Nullable AccessKey key, Principal principal, Need need) {
+    private Claim claimOf(@Nullable AccessKey key, Principal principal, Need need, String exactResource) {
         Attempt attempt = new Attempt(principal, need.action(), need.resource(), engine.now(), need.facts());
         Claim.Standing standing = key == null ? Claim.Standing.NOT_ALLOWED : Claim.Standing.UNRESTRICTED;
         if (key != null && key.policy() != null) {
-            Policy.Verdict verdict = key.policy().judge(attempt);
+            Policy.Verdict verdict = key.policy().judge(attempt.on(exactResource));
             if (verdict == Policy.Verdict.DENIED) {
                 throw Claim.Denial.ACCESS_DENIED.because(
                         attempt.refusedBecause("of an explicit deny in an identity-based policy"));
@@ -177,7 +180,8 @@ public final class Gate implements Interceptor {
             Need need = service == null
                     ? Need.ownersOnly(action, resource.toString(), resource.account())
                     : service.rules().needOf(action, resource);
-            return inWordsOf(AdminReplies.FORBIDDEN, PASSED.thenCompose(start -> check(key, principal, need)));
+            return inWordsOf(
+                    AdminReplies.FORBIDDEN, PASSED.thenCompose(start -> check(key, principal, need, need.resource())));
         }
     }
 }

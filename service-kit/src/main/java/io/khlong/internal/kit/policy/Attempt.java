@@ -15,6 +15,10 @@ public record Attempt(Principal principal, String action, String resource, long 
         this(principal, action, resource, at, Map.of());
     }
 
+    public Attempt on(String other) {
+        return new Attempt(principal, action, other, at, facts);
+    }
+
     /** The refusal in AWS's words. The reason goes on from "because". */
     public String refusedBecause(String reason) {
         return "User: " + principal.name() + " is not authorized to perform: " + action + " on resource: "
