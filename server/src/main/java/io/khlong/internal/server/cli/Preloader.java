@@ -1,5 +1,6 @@
 package io.khlong.internal.server.cli;
 
+import io.khlong.internal.engine.DaemonThreads;
 import io.khlong.internal.sqs.model.SqsOperations;
 import io.khlong.internal.wire.json.Json;
 import io.netty.bootstrap.ServerBootstrap;
@@ -19,11 +20,7 @@ final class Preloader {
     private Preloader() {}
 
     static void start() {
-        done = CompletableFuture.runAsync(Preloader::initializeAll, task -> {
-            Thread thread = new Thread(task, "khlong-preload");
-            thread.setDaemon(true);
-            thread.start();
-        });
+        done = CompletableFuture.runAsync(Preloader::initializeAll, new DaemonThreads("khlong-preload")::start);
     }
 
     /** Two threads that initialize the same library from different ends can deadlock, so the server waits for this one. */

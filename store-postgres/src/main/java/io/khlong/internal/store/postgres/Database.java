@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
+import io.khlong.internal.engine.DaemonThreads;
 import io.khlong.internal.engine.store.StoreException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -57,7 +58,8 @@ final class Database implements AutoCloseable {
     private final PostgresUrl url;
     private final HikariDataSource pool;
     private final Map<Connection, Long> deadlinesNanos = new ConcurrentHashMap<>();
-    private final ScheduledExecutorService watchdog = daemon("khlong-postgres-watchdog");
+    private final ScheduledExecutorService watchdog =
+            Executors.newSingleThreadScheduledExecutor(new DaemonThreads("khlong-postgres-watchdog"));
     private volatile @Nullable Outage outage;
 
     /** With a connection for each thread that uses it, none waits for another. */
@@ -91,16 +93,6 @@ final class Database implements AutoCloseable {
             throw failure(requireNonNullElse(e.getCause(), e));
         }
         var unused = watchdog.scheduleWithFixedDelay(this::cutOffOverdue, 1, 1, TimeUnit.SECONDS);
-    }
-
-    static ScheduledExecutorService daemon(String name) {
-        return Executors.newSingleThreadScheduledExecutor(task -> daemonThread(name, task));
-    }
-
-    private static Thread daemonThread(String name, Runnable task) {
-        Thread thread = new Thread(task, name);
-        thread.setDaemon(true);
-        return thread;
     }
 
     /** Runs one statement that commits by itself, and returns its rows. */
@@ -171,8 +163,7 @@ final class Database implements AutoCloseable {
             if (System.nanoTime() - deadline > 0 && deadlinesNanos.remove(connection, deadline)) {
                 try {
                     // Closing a socket that is stuck can block, so each gets a thread.
-                    connection.abort(
-                            task -> daemonThread("khlong-postgres-abort", task).start());
+                    connection.abort(new DaemonThreads("khlong-postgres-abort")::start);
                 } catch (SQLException e) {
                     // It has been closed since, which is all that was wanted.
                 }

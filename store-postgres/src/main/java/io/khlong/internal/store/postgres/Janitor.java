@@ -1,9 +1,11 @@
 package io.khlong.internal.store.postgres;
 
+import io.khlong.internal.engine.DaemonThreads;
 import io.khlong.internal.engine.store.StoreException;
 import java.lang.System.Logger.Level;
 import java.sql.Statement;
 import java.time.Duration;
+import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
@@ -20,10 +22,17 @@ final class Janitor implements AutoCloseable {
     /** A vacuum reads the whole index, so with a deep backlog it waits for as much more churn. */
     private static final int CHURN_PER_INDEX_BYTE = 4;
 
+    /** A database that has fallen silent holds the next round up for this long. */
+    private static final Duration LIMIT = Duration.ofMinutes(1);
+
+    /** A vacuum is given more time for a large index. If it overruns, PostgreSQL still finishes it. */
+    private static final long INDEX_BYTES_PER_SECOND = 1 << 20;
+
     private final Database database;
-    private final ScheduledExecutorService thread = Database.daemon("khlong-postgres-janitor");
+    private final ScheduledExecutorService thread =
+            Executors.newSingleThreadScheduledExecutor(new DaemonThreads("khlong-postgres-janitor"));
     private final AtomicLong churnBytes = new AtomicLong();
-    private long churnWorthAVacuum = LEAST_CHURN_BYTES;
+    private long indexBytes;
 
     Janitor(Database database) {
         this.database = database;
@@ -39,11 +48,10 @@ final class Janitor implements AutoCloseable {
         try {
             int swept;
             do {
-                swept = database.query(
-                                Duration.ofMinutes(1), "SELECT coalesce(khlong_sweep(), -1)", row -> row.getInt(1))
+                swept = database.query(LIMIT, "SELECT coalesce(khlong_sweep(), -1)", row -> row.getInt(1))
                         .get(0);
                 written(Math.max(0, swept), 0);
-                if (churnBytes.get() >= churnWorthAVacuum) {
+                if (churnBytes.get() >= Math.max(LEAST_CHURN_BYTES, CHURN_PER_INDEX_BYTE * indexBytes)) {
                     vacuum();
                 }
             } while (swept >= 0 && !thread.isShutdown());
@@ -55,7 +63,7 @@ final class Janitor implements AutoCloseable {
 
     private void vacuum() {
         churnBytes.set(0);
-        long indexBytes = database.call(Duration.ofHours(1), connection -> {
+        indexBytes = database.call(LIMIT.plusSeconds(indexBytes / INDEX_BYTES_PER_SECOND), connection -> {
             try (Statement statement = connection.createStatement()) {
                 // Truncating would lock commits out, for space that is about to be used again.
                 statement.execute("VACUUM (SKIP_LOCKED, TRUNCATE false) khlong_entries, khlong_deleted_ranges");
@@ -63,7 +71,6 @@ final class Janitor implements AutoCloseable {
             return Database.query(connection, "SELECT pg_indexes_size('khlong_entries')", row -> row.getLong(1))
                     .get(0);
         });
-        churnWorthAVacuum = Math.max(LEAST_CHURN_BYTES, CHURN_PER_INDEX_BYTE * indexBytes);
     }
 
     @Override

@@ -30,6 +30,8 @@ public final class PostgresStore implements Store {
     /** A large commit is given more time, as if for a slow link. */
     private static final long BYTES_PER_SECOND = 4 << 20;
 
+    private static final int SILENCE_MILLIS = 60_000;
+
     /** The committer's, the roster's and the janitor's. */
     private static final int OWN_CONNECTIONS = 3;
 
@@ -161,6 +163,8 @@ public final class PostgresStore implements Store {
     /** Lends a view of the store as it is now, which the commits of running nodes do not change. */
     public <T> T atOneMoment(Function<StoreReader, T> reader) {
         return database.call(Duration.ofDays(7), connection -> {
+            // The whole may take days, but a database that falls silent must not be waited for that long.
+            connection.setNetworkTimeout(Runnable::run, SILENCE_MILLIS);
             connection.setAutoCommit(false);
             try (Statement statement = connection.createStatement()) {
                 statement.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY;"

@@ -2,6 +2,7 @@ package io.khlong.internal.store.rocksdb;
 
 import static io.khlong.internal.engine.Invariants.check;
 
+import io.khlong.internal.engine.DaemonThreads;
 import io.khlong.internal.engine.store.Write;
 import java.lang.System.Logger.Level;
 import java.util.List;
@@ -41,11 +42,8 @@ final class SpaceReclaimer implements AutoCloseable {
     private final CompactRangeOptions compaction = new CompactRangeOptions()
             .setExclusiveManualCompaction(false)
             .setBottommostLevelCompaction(CompactRangeOptions.BottommostLevelCompaction.kForceOptimized);
-    private final ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor(task -> {
-        Thread daemon = new Thread(task, "khlong-reclaim");
-        daemon.setDaemon(true);
-        return daemon;
-    });
+    private final ScheduledExecutorService thread =
+            Executors.newSingleThreadScheduledExecutor(new DaemonThreads("khlong-reclaim"));
     private final DeletedRanges deleted = new DeletedRanges();
     private long deadBytes;
     private long restUntilNanos = System.nanoTime();
