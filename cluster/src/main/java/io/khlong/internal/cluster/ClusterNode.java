@@ -23,7 +23,6 @@ import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
@@ -31,6 +30,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** This server as one node of a cluster. Its life is {@link #join}, {@link #start}, {@link #handOver}, {@link #close}. */
@@ -38,10 +38,11 @@ public final class ClusterNode implements Peers, LocalNode, AutoCloseable {
     private static final System.Logger LOG = System.getLogger(ClusterNode.class.getName());
     private static final long STEP_MILLIS = 1_000;
     private static final long SOONEST_STEP_MILLIS = 20;
+    private static final long JOIN_RETRY_MILLIS = 200;
     private static final long SETTLE_MILLIS = 3 * Roster.LEASE_MILLIS;
+    private static final long MAX_BACKLOG_BYTES = Math.max(Runtime.getRuntime().maxMemory() / 8, 32 << 20);
 
     private final Roster roster;
-    private final NodeIdentity identity;
     private final byte[] secret;
     private final Map<Loop, Links> links = new HashMap<>();
     private final Directory directory;
@@ -51,15 +52,17 @@ public final class ClusterNode implements Peers, LocalNode, AutoCloseable {
     private volatile CompletableFuture<Done> settled = new CompletableFuture<>();
     private volatile @Nullable Engine engine;
     private volatile @Nullable Coordinator coordinator;
-    private volatile boolean leaving;
 
-    private ClusterNode(Roster roster, NodeIdentity identity, Map<Loop, EventLoop> loops) {
+    private ClusterNode(
+            Roster roster, NodeIdentity identity, Map<Loop, EventLoop> loops, LongSupplier monotonicMillis) {
         this.roster = roster;
-        this.identity = identity;
         this.secret = roster.secret();
         loops.forEach((loop, eventLoop) -> links.put(loop, new Links(eventLoop, secret)));
-        this.directory =
-                new Directory(roster, ids -> links.forEach((loop, own) -> loop.execute(() -> own.keepOnly(ids))));
+        this.directory = new Directory(
+                roster,
+                identity,
+                monotonicMillis,
+                ids -> links.forEach((loop, own) -> loop.execute(() -> own.keepOnly(ids))));
     }
 
     /**
@@ -67,28 +70,24 @@ public final class ClusterNode implements Peers, LocalNode, AutoCloseable {
      *
      * @param loops the engine's, and the event loop behind each
      */
-    public static ClusterNode join(Roster roster, NodeIdentity identity, Map<Loop, EventLoop> loops) {
-        ClusterNode node = new ClusterNode(roster, identity, loops);
+    public static ClusterNode join(
+            Roster roster, NodeIdentity identity, Map<Loop, EventLoop> loops, LongSupplier monotonicMillis) {
+        ClusterNode node = new ClusterNode(roster, identity, loops, monotonicMillis);
         node.directory.refresh();
-        node.directory.joinedAs(enter(roster, identity));
-        return node;
-    }
-
-    /** A node that is in the way may have been killed, so it is given the time to expire. */
-    private static long enter(Roster roster, NodeIdentity identity) {
-        long giveUpAt = Directory.monotonicMillis() + Roster.LEASE_MILLIS + STEP_MILLIS;
-        do {
-            roster.evictExpired();
-            OptionalLong id = roster.join(identity.url(), identity.sole());
-            if (id.isPresent()) {
-                return id.getAsLong();
+        // Otherwise a start after a crash would wait out the grace that members give each other.
+        roster.evictExpired();
+        // A node that is in the way may have been killed, so it is given the time to expire.
+        long giveUpAt = monotonicMillis.getAsLong() + Roster.LEASE_MILLIS + STEP_MILLIS;
+        while (!node.directory.tryToJoin()) {
+            if (monotonicMillis.getAsLong() >= giveUpAt) {
+                throw new StoreException(
+                        identity.sole()
+                                ? "A node with --test-controls cannot be part of a cluster, and another node is using this database"
+                                : "A node with --test-controls is using this database, and it cannot be part of a cluster");
             }
-            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(200));
-        } while (Directory.monotonicMillis() < giveUpAt);
-        throw new StoreException(
-                identity.sole()
-                        ? "A node with --test-controls cannot be part of a cluster, and another node is using this database"
-                        : "A node with --test-controls is using this database, and it cannot be part of a cluster");
+            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(JOIN_RETRY_MILLIS));
+        }
+        return node;
     }
 
     /** The store's clock, which the nodes share. */
@@ -98,14 +97,14 @@ public final class ClusterNode implements Peers, LocalNode, AutoCloseable {
 
     /** Takes over a connection whose first byte was {@link InboundPeer#FIRST_BYTE}. */
     public void accept(Channel channel) {
-        InboundPeer.serve(channel, this, secret);
+        InboundPeer.serve(channel, this, secret, MAX_BACKLOG_BYTES);
     }
 
     /** Lets other nodes connect, and only then asks for partitions. */
     public void start(Engine opened, Runnable acceptPeers) {
         engine = opened;
         acceptPeers.run();
-        coordinator = new Coordinator(roster, opened, identity, directory, this::stepSoon);
+        coordinator = new Coordinator(roster, opened, directory, this::stepSoon);
         var unused = thread.scheduleWithFixedDelay(this::step, 0, STEP_MILLIS, TimeUnit.MILLISECONDS);
     }
 
@@ -118,7 +117,8 @@ public final class ClusterNode implements Peers, LocalNode, AutoCloseable {
 
     @Override
     public boolean isReady() {
-        return !leaving && directory.membership().holds();
+        Coordinator running = coordinator;
+        return running != null && !running.isLeaving() && directory.membership().holds();
     }
 
     private void step() {
@@ -126,7 +126,7 @@ public final class ClusterNode implements Peers, LocalNode, AutoCloseable {
         Coordinator running = coordinator;
         try {
             // A node that has lost its lease has nothing to hand over, and no way to do it.
-            if (running != null && (running.step() || (leaving && !isWorthWaiting()))) {
+            if (running != null && (running.step() || (running.isLeaving() && !isWorthWaiting()))) {
                 settled.complete(Done.DONE);
             }
         } catch (RuntimeException e) {
@@ -180,14 +180,12 @@ public final class ClusterNode implements Peers, LocalNode, AutoCloseable {
 
     /** Blocks until the other nodes, if there are any, have been given this node's partitions. */
     public void handOver() {
-        leaving = true;
-        Coordinator running = coordinator;
-        if (running == null || !directory.membership().holds()) {
+        requireNonNull(coordinator).startLeaving();
+        if (!directory.membership().holds()) {
             return;
         }
         CompletableFuture<Done> handedOver = new CompletableFuture<>();
         thread.execute(() -> {
-            running.startLeaving();
             settled = handedOver;
             step();
         });
@@ -209,13 +207,12 @@ public final class ClusterNode implements Peers, LocalNode, AutoCloseable {
 
     @Override
     public void close() {
-        if (!thread.isShutdown()) {
-            CompletableFuture.runAsync(this::leave, thread).join();
-        }
+        CompletableFuture.runAsync(this::leave, thread).join();
     }
 
     private void leave() {
         thread.shutdown();
+        // A step that is already scheduled still runs after a shutdown.
         coordinator = null;
         // From here on the engine answers nothing, so what is left of its partitions can be freed.
         directory.membership().end();

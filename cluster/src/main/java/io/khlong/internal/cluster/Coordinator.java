@@ -8,12 +8,11 @@ import java.lang.System.Logger.Level;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
-import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 
 /**
  * Keeps this node's lease, and moves partitions towards their {@link Placement}. No node takes a partition from a
- * member: the owner lets go first, or is evicted. One thread calls it, and it blocks on the roster.
+ * member: the owner lets go first, or is evicted. One thread takes its steps, which block on the roster.
  */
 final class Coordinator {
     private static final System.Logger LOG = System.getLogger(Coordinator.class.getName());
@@ -26,7 +25,6 @@ final class Coordinator {
 
     private final Roster roster;
     private final Engine engine;
-    private final NodeIdentity identity;
     private final Directory directory;
     private final Runnable stepSoon;
     private BitSet held = new BitSet();
@@ -34,14 +32,13 @@ final class Coordinator {
     /** Completes when the engine has let go of everything but {@link #held}. */
     private CompletableFuture<Void> released = CompletableFuture.completedFuture(null);
 
-    private boolean leaving;
+    private volatile boolean leaving;
     private boolean troubled;
     private long complainAtMillis;
 
-    Coordinator(Roster roster, Engine engine, NodeIdentity identity, Directory directory, Runnable stepSoon) {
+    Coordinator(Roster roster, Engine engine, Directory directory, Runnable stepSoon) {
         this.roster = roster;
         this.engine = engine;
-        this.identity = identity;
         this.directory = directory;
         this.stepSoon = stepSoon;
     }
@@ -57,9 +54,9 @@ final class Coordinator {
             return settled;
         } catch (StoreException e) {
             // Not only once, since the reason can change.
-            if (!troubled || Directory.monotonicMillis() >= complainAtMillis) {
+            if (!troubled || directory.monotonicMillis() >= complainAtMillis) {
                 troubled = true;
-                complainAtMillis = Directory.monotonicMillis() + COMPLAIN_MILLIS;
+                complainAtMillis = directory.monotonicMillis() + COMPLAIN_MILLIS;
                 LOG.log(Level.ERROR, e.getMessage());
             }
             return false;
@@ -75,27 +72,17 @@ final class Coordinator {
         leaving = true;
     }
 
+    boolean isLeaving() {
+        return leaving;
+    }
+
     private boolean keepMembership() {
         if (!directory.membership().hasEnded() && !renew()) {
             LOG.log(Level.WARNING, "This node was evicted, because it did not renew its lease in time. Joining again");
             directory.membership().end();
             hold(new BitSet(), 0);
         }
-        if (directory.membership().hasEnded()) {
-            OptionalLong id = leaving ? OptionalLong.empty() : rejoin();
-            id.ifPresent(directory::joinedAs);
-            return id.isPresent() && renew();
-        }
-        return true;
-    }
-
-    private OptionalLong rejoin() {
-        OptionalLong id = roster.join(identity.url(), identity.sole());
-        if (id.isEmpty()) {
-            // The node that is in the way may be dead, with no member left to evict it.
-            roster.evictExpired();
-        }
-        return id;
+        return !directory.membership().hasEnded() || (!leaving && directory.tryToJoin() && renew());
     }
 
     private boolean renew() {
@@ -103,7 +90,7 @@ final class Coordinator {
         if (!leaving && membership.wasRenewedWithin(RENEW_MILLIS)) {
             return true;
         }
-        long askedAt = Directory.monotonicMillis();
+        long askedAt = directory.monotonicMillis();
         boolean stillMember = roster.renew(engine.now() + Roster.LEASE_MILLIS, !leaving);
         if (stillMember) {
             membership.renewed(askedAt);

@@ -5,36 +5,52 @@ import io.khlong.internal.engine.store.Store;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** What this node last learnt from the roster. The coordinator's thread changes it, and any thread may read it. */
 final class Directory {
     private final Roster roster;
+    private final NodeIdentity identity;
+    private final LongSupplier monotonicMillis;
     private final Consumer<Set<Long>> onMembersChanged;
-    private volatile Membership membership = new Membership(0, Directory::monotonicMillis);
+    private volatile Membership membership;
     private Set<Long> memberIds = Set.of();
     private volatile List<Optional<Roster.Member>> owners = Collections.nCopies(Store.PARTITIONS, Optional.empty());
+    final StoreClock clock;
 
-    final StoreClock clock = new StoreClock(Directory::monotonicMillis, System.currentTimeMillis());
-
-    Directory(Roster roster, Consumer<Set<Long>> onMembersChanged) {
+    Directory(
+            Roster roster, NodeIdentity identity, LongSupplier monotonicMillis, Consumer<Set<Long>> onMembersChanged) {
         this.roster = roster;
+        this.identity = identity;
+        this.monotonicMillis = monotonicMillis;
         this.onMembersChanged = onMembersChanged;
+        this.membership = new Membership(0, monotonicMillis);
+        this.clock = new StoreClock(monotonicMillis, System.currentTimeMillis());
     }
 
-    static long monotonicMillis() {
-        return Math.floorDiv(System.nanoTime(), 1_000_000);
+    long monotonicMillis() {
+        return monotonicMillis.getAsLong();
     }
 
     Membership membership() {
         return membership;
     }
 
-    void joinedAs(long nodeId) {
-        membership = new Membership(nodeId, Directory::monotonicMillis);
+    /** Begins a new membership, unless this node or another must be the only one. */
+    boolean tryToJoin() {
+        OptionalLong id = roster.join(identity.url(), identity.sole());
+        if (id.isPresent()) {
+            membership = new Membership(id.getAsLong(), monotonicMillis);
+        } else {
+            // The node that is in the way may be dead, with no member left to evict it.
+            roster.evictExpired();
+        }
+        return id.isPresent();
     }
 
     /** Empty if the partition is free, or this node's own. */

@@ -38,7 +38,7 @@ record Clustered(Store store, InstantSource wallClock, ClusterNode node, HttpSer
         Map<Loop, EventLoop> loops = new HashMap<>();
         http.loops().forEach(loop -> loops.put(new NettyLoop(loop), (EventLoop) loop));
         NodeIdentity identity = new NodeIdentity(advertisedUrl(database, http.address()), options.testControls());
-        ClusterNode node = ClusterNode.join(store.roster(), identity, loops);
+        ClusterNode node = ClusterNode.join(store.roster(), identity, loops, NettyLoop::ticksMillis);
         onClose.accept(node::close);
         boolean injected = !options.wallClock().equals(InstantSource.system());
         return new Clustered(store, injected ? options.wallClock() : node.clock(), node, http);
@@ -78,10 +78,5 @@ record Clustered(Store store, InstantSource wallClock, ClusterNode node, HttpSer
     @Override
     public void handOver() {
         node.handOver();
-    }
-
-    @Override
-    public void leave() {
-        node.close();
     }
 }

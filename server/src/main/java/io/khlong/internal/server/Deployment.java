@@ -22,7 +22,4 @@ interface Deployment {
 
     /** The first step of a stop, while requests are still served. */
     default void handOver() {}
-
-    /** Once the engine has stopped. */
-    default void leave() {}
 }

@@ -61,9 +61,13 @@ public final class KhlongServer implements AutoCloseable {
     private KhlongServer(ServerOptions options) {
         try {
             endpoint = assemble(options);
-        } catch (RuntimeException e) {
+        } catch (StoreException e) {
             close();
-            throw e instanceof StoreException ? new StartException(String.valueOf(e.getMessage()), e) : e;
+            throw new StartException(String.valueOf(e.getMessage()), e);
+        } catch (RuntimeException | Error e) {
+            // The loops would keep the process alive, with a port that never answers.
+            close();
+            throw e;
         }
     }
 
@@ -124,7 +128,6 @@ public final class KhlongServer implements AutoCloseable {
         Services services = new Services(options, requireNonNullElse(publicUrl, bound));
         Engine engine = deployment.openEngine(store, platform, services.machineKinds());
         HttpHandler handler = services.connect(engine, publicUrl);
-        closers.push(deployment::leave);
         deployment.start(engine);
         closers.push(() -> finishRequests(engine));
         closers.push(services::close);

@@ -33,6 +33,10 @@ record NettyLoop(EventExecutor executor) implements Loop {
 
     @Override
     public long monotonicMillis() {
+        return ticksMillis();
+    }
+
+    static long ticksMillis() {
         return Math.floorDiv(System.nanoTime(), 1_000_000);
     }
 }

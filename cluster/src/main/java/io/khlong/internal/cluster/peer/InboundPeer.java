@@ -5,6 +5,7 @@ import io.khlong.internal.engine.runtime.NotHereException;
 import io.khlong.internal.engine.runtime.Pending;
 import io.khlong.internal.engine.store.StoreException;
 import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.EventLoop;
 import java.lang.System.Logger.Level;
 import java.util.HashMap;
@@ -22,16 +23,24 @@ public final class InboundPeer extends PeerChannel {
 
     private final LocalNode node;
     private final EventLoop loop;
+    private final long maxBacklogBytes;
     private final Map<Long, Pending<?>> running = new HashMap<>();
 
-    private InboundPeer(LocalNode node, byte[] secret, EventLoop loop) {
+    private InboundPeer(LocalNode node, byte[] secret, EventLoop loop, long maxBacklogBytes) {
         super(secret, false);
         this.node = node;
         this.loop = loop;
+        this.maxBacklogBytes = maxBacklogBytes;
     }
 
-    public static void serve(Channel channel, LocalNode node, byte[] secret) {
-        InboundPeer peer = new InboundPeer(node, secret, channel.eventLoop());
+    /**
+     * Takes over the channel.
+     *
+     * @param maxBacklogBytes of unsent replies, past which further ones become failures. Not reading is no bound, since
+     *     the commands that are running already, such as long polls, go on making replies
+     */
+    public static void serve(Channel channel, LocalNode node, byte[] secret, long maxBacklogBytes) {
+        InboundPeer peer = new InboundPeer(node, secret, channel.eventLoop(), maxBacklogBytes);
         peer.attach(channel);
         var unused = channel.eventLoop().schedule(peer::closeIfStranger, GREETING_SECONDS, TimeUnit.SECONDS);
     }
@@ -96,11 +105,20 @@ public final class InboundPeer extends PeerChannel {
             return;
         }
         try {
-            send(call, answer);
+            boolean dropped = answer instanceof Message.Reply && backlogBytes() > maxBacklogBytes;
+            send(
+                    call,
+                    dropped ? new Message.Failed("The link between two nodes is overloaded. Please retry.") : answer);
         } catch (IllegalArgumentException e) {
             LOG.log(Level.ERROR, "A reply cannot be sent to another node", e);
             send(call, new Message.Failed("The reply could not be sent between nodes."));
         }
+    }
+
+    /** While the other node does not take its replies, its commands stay unread. It always reads, so this ends. */
+    @Override
+    public void channelWritabilityChanged(ChannelHandlerContext context) {
+        context.channel().config().setAutoRead(context.channel().isWritable());
     }
 
     @Override

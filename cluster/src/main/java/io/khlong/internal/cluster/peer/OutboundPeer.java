@@ -71,9 +71,13 @@ final class OutboundPeer extends PeerChannel {
     }
 
     <R> CompletableFuture<R> forward(Address address, Command<?, R> command, long waitedMillis) {
+        owesASign = true;
+        if (backlogBytes() > 0) {
+            // The command waits with its caller, whose memory has a limit, and is offered again.
+            return CompletableFuture.failedFuture(NotHereException.unreachable());
+        }
         Forwarded<R> call = new Forwarded<>();
         unanswered.put(call.number, call);
-        owesASign = true;
         try {
             send(call.number, new Message.Run(address, command, waitedMillis));
         } catch (IllegalArgumentException e) {

@@ -10,6 +10,7 @@ import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.WriteBufferWaterMark;
 import io.netty.handler.codec.ByteToMessageDecoder;
 import io.netty.handler.flush.FlushConsolidationHandler;
 import java.security.SecureRandom;
@@ -30,6 +31,9 @@ abstract class PeerChannel extends ByteToMessageDecoder {
 
     /** A stranger can make this end hold no more than this. */
     private static final int MAX_FIRST_FRAME_BYTES = 512;
+
+    /** With more than the higher of these unsent, an end takes on no new command until it is below the lower. */
+    private static final WriteBufferWaterMark UNSENT_BYTES = new WriteBufferWaterMark(2 << 20, 4 << 20);
 
     private static final SecureRandom RANDOM = new SecureRandom();
 
@@ -53,6 +57,7 @@ abstract class PeerChannel extends ByteToMessageDecoder {
     /** Takes over a channel that is connected. */
     final void attach(Channel connected) {
         channel = connected;
+        connected.config().setWriteBufferWaterMark(UNSENT_BYTES);
         connected.pipeline().addLast(new FlushConsolidationHandler(256, true), this);
         var unused = connected.writeAndFlush(Unpooled.copiedBuffer(PREFACE, nonce));
     }
@@ -69,6 +74,11 @@ abstract class PeerChannel extends ByteToMessageDecoder {
 
     final boolean isAuthenticated() {
         return authenticated;
+    }
+
+    /** How much has to be sent before this end takes on new commands again. Zero while the other end keeps up. */
+    final long backlogBytes() {
+        return requireNonNull(channel).bytesBeforeWritable();
     }
 
     /** Throws, having sent nothing, if the message is not plain data. */
@@ -135,6 +145,12 @@ abstract class PeerChannel extends ByteToMessageDecoder {
         byte[] bytes = new byte[length];
         in.readBytes(bytes);
         return bytes;
+    }
+
+    /** The decoder's own would ask for more, even of a channel that has been told to stop reading. */
+    @Override
+    public final void channelReadComplete(ChannelHandlerContext context) {
+        discardSomeReadBytes();
     }
 
     @Override

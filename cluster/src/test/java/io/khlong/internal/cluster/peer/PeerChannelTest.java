@@ -16,6 +16,8 @@ import io.khlong.internal.engine.runtime.UnavailableException;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelOutboundHandlerAdapter;
 import io.netty.channel.embedded.EmbeddedChannel;
 import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
@@ -29,6 +31,8 @@ import org.junit.jupiter.api.Test;
 class PeerChannelTest {
     private static final byte[] SECRET = "the cluster's secret".getBytes(UTF_8);
     private static final Address ADDRESS = new Address("kind", "account", "region", "name");
+    private static final String MEBIBYTE = "x".repeat(1 << 20);
+    private static final long MAX_BACKLOG_BYTES = 4 << 20;
 
     enum Refusal implements Rejection.Reason {
         NO
@@ -47,6 +51,29 @@ class PeerChannelTest {
         @Override
         public void hurry() {
             hurried = true;
+        }
+    }
+
+    /** Keeps what a channel writes from leaving, as a full socket does. */
+    private static final class Stall extends ChannelOutboundHandlerAdapter {
+        private final EmbeddedChannel channel;
+        int reads;
+
+        Stall(EmbeddedChannel channel) {
+            this.channel = channel;
+            channel.pipeline().addFirst(this);
+        }
+
+        @Override
+        public void flush(ChannelHandlerContext context) {}
+
+        @Override
+        public void read(ChannelHandlerContext context) {
+            reads++;
+        }
+
+        void end() {
+            channel.pipeline().remove(this).flush();
         }
     }
 
@@ -69,7 +96,7 @@ class PeerChannelTest {
     };
 
     private OutboundPeer connect(long nodeId, byte[] secret) {
-        InboundPeer.serve(server, node, SECRET);
+        InboundPeer.serve(server, node, SECRET, MAX_BACKLOG_BYTES);
         OutboundPeer peer = new OutboundPeer(nodeId, secret, client.eventLoop(), closings::add);
         peer.attach(client);
         pump();
@@ -161,6 +188,48 @@ class PeerChannelTest {
     }
 
     @Test
+    void commandsAreHandedBackUnsentWhileTheOtherNodeIsBehind() {
+        OutboundPeer peer = connect(7, SECRET);
+        Stall stall = new Stall(client);
+        List<CompletableFuture<String>> calls = IntStream.range(0, 10)
+                .mapToObj(n -> peer.forward(ADDRESS, new Echo(MEBIBYTE), 0))
+                .toList();
+
+        assertThat(calls.subList(0, 4)).noneMatch(CompletableFuture::isDone);
+        assertThat(calls.subList(4, 10))
+                .allSatisfy(call -> assertThatThrownBy(call::join).hasCauseInstanceOf(NotHereException.class));
+
+        stall.end();
+        pump();
+        assertThat(peer.forward(ADDRESS, new Echo(""), 0)).isNotDone();
+        pump();
+        assertThat(running).hasSize(5);
+    }
+
+    @Test
+    void aNodeThatTakesNoRepliesIsNotReadAndTheirMemoryIsBounded() {
+        OutboundPeer peer = connect(7, SECRET);
+        List<CompletableFuture<String>> calls = IntStream.range(0, 10)
+                .mapToObj(n -> peer.forward(ADDRESS, new Echo(""), 0))
+                .toList();
+        pump();
+        Stall stall = new Stall(server);
+
+        running.forEach(call -> call.complete(MEBIBYTE));
+        int reads = stall.reads;
+        server.pipeline().fireChannelReadComplete();
+        assertThat(server.config().isAutoRead()).isFalse();
+        assertThat(stall.reads).isEqualTo(reads);
+
+        stall.end();
+        pump();
+        assertThat(server.config().isAutoRead()).isTrue();
+        assertThat(calls.subList(0, 6)).allMatch(call -> MEBIBYTE.equals(call.getNow("")));
+        assertThat(calls.subList(6, 10))
+                .allSatisfy(call -> assertThatThrownBy(call::join).hasCauseInstanceOf(UnavailableException.class));
+    }
+
+    @Test
     void aStrangerIsTurnedAway() {
         assertThat(connect(7, "another secret".getBytes(UTF_8)).isReady()).isFalse();
         assertThat(server.isOpen()).isFalse();
@@ -177,7 +246,7 @@ class PeerChannelTest {
         var unused = connect(7, SECRET).forward(ADDRESS, new Echo(""), 0);
         pump();
         EmbeddedChannel second = new EmbeddedChannel();
-        InboundPeer.serve(second, node, SECRET);
+        InboundPeer.serve(second, node, SECRET, MAX_BACKLOG_BYTES);
 
         second.writeInbound(Unpooled.wrappedBuffer(sentByClient.toByteArray()));
 
