@@ -26,9 +26,10 @@ public final class CommandLineOptions {
                 Stream.concat(Stream.of("serve"), flags.stream()).toList();
         SettingSources sources = new SettingSources(Map.of());
         try {
-            return ((ServeCommand) Main.commandOf(arguments, Main.parse(arguments), sources)).toOptions();
+            return ((ServeCommand) KhlongCommand.commandOf(arguments, KhlongCommand.parse(arguments), sources))
+                    .toOptions();
         } catch (ParameterException e) {
-            throw new StartException(Main.explain(e, sources), e);
+            throw new StartException(KhlongCommand.explain(e, sources), e);
         }
     }
 }

@@ -14,7 +14,7 @@ import picocli.CommandLine.Option;
         description =
                 "Encrypts a stopped server's data with the first key of a key file, after which it needs no other.",
         mixinStandardHelpOptions = true,
-        versionProvider = Main.Version.class)
+        versionProvider = KhlongCommand.Version.class)
 final class EncryptCommand implements Runnable {
     @Mixin
     private final StoreFlags store = new StoreFlags();

@@ -14,7 +14,7 @@ import picocli.CommandLine.Parameters;
         name = "export",
         description = "Writes all of a store to a file. A cluster may go on running; a single server must be stopped.",
         mixinStandardHelpOptions = true,
-        versionProvider = Main.Version.class)
+        versionProvider = KhlongCommand.Version.class)
 final class ExportCommand implements Runnable {
     @Mixin
     private final StoreFlags store = new StoreFlags();

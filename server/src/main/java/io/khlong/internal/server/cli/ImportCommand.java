@@ -15,7 +15,7 @@ import picocli.CommandLine.Parameters;
         name = "import",
         description = "Fills a store that no server is using from an exported file.",
         mixinStandardHelpOptions = true,
-        versionProvider = Main.Version.class)
+        versionProvider = KhlongCommand.Version.class)
 final class ImportCommand implements Runnable {
     @Mixin
     private final StoreFlags store = new StoreFlags();

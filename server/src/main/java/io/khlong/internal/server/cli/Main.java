@@ -1,24 +1,13 @@
 package io.khlong.internal.server.cli;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.khlong.internal.engine.store.StoreException;
 import io.khlong.internal.server.DatabaseOptions;
+import io.khlong.internal.server.ServerOptions;
 import io.khlong.internal.server.StartException;
 import java.util.List;
-import java.util.stream.Stream;
-import picocli.CommandLine;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.IVersionProvider;
-import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.ParseResult;
+import java.util.logging.Level;
 
-/** The {@code khlong} command. Whatever stops a start is reported in one line on standard error. */
-@Command(
-        name = "khlong",
-        description = "A durable, self-hosted server for AWS's messaging APIs.",
-        mixinStandardHelpOptions = true,
-        versionProvider = Main.Version.class)
+/** The process's entry. Whatever stops a start is reported in one line on standard error. */
 public final class Main {
     private Main() {}
 
@@ -29,70 +18,21 @@ public final class Main {
         if (args.length > 0 && args[0].equals("serve")) {
             Preloader.start();
         }
-        SettingSources sources = new SettingSources(System.getenv());
         try {
-            run(List.of(args), sources);
-        } catch (ParameterException e) {
-            exit(CommandLine.ExitCode.USAGE, explain(e, sources));
+            ServerOptions plain = PlainStart.optionsOf(List.of(args), System.getenv());
+            if (plain == null) {
+                KhlongCommand.run(List.of(args), System.getenv());
+            } else {
+                Logging.install(Level.INFO);
+                Preloader.await();
+                Serving.start(plain);
+            }
         } catch (StartException | StoreException e) {
-            exit(CommandLine.ExitCode.SOFTWARE, String.valueOf(e.getMessage()));
+            exit(1, String.valueOf(e.getMessage()));
         }
     }
 
-    private static void run(List<String> arguments, SettingSources sources) {
-        ParseResult parsed = parse(arguments);
-        if (parsed.asCommandLineList().stream().anyMatch(CommandLine::isUsageHelpRequested)) {
-            // Picocli spells its own -h and -V as variables.
-            parsed.commandSpec().commandLine().setInterpolateVariables(true);
-        }
-        if (CommandLine.printHelpIfRequested(parsed)) {
-            return;
-        }
-        if (!parsed.hasSubcommand()) {
-            throw new ParameterException(parsed.commandSpec().commandLine(), "Give a command, such as serve");
-        }
-        Runnable command = commandOf(arguments, parsed, sources);
-        Preloader.await();
-        command.run();
-    }
-
-    /** The command that was parsed, with what the sources add to its arguments. */
-    static Runnable commandOf(List<String> arguments, ParseResult parsed, SettingSources sources) {
-        List<String> more = sources.argumentsAfter(parsed.subcommand());
-        ParseResult complete = more.isEmpty()
-                ? parsed
-                : parse(Stream.concat(arguments.stream(), more.stream()).toList());
-        Runnable command = complete.subcommand().commandSpec().commandLine().getCommand();
-        if (command instanceof ServeCommand serve) {
-            serve.use(sources.file());
-        }
-        return command;
-    }
-
-    static String explain(ParameterException mistake, SettingSources sources) {
-        String origin = sources.originOf(mistake.getArgSpec(), mistake.getValue());
-        String help = " (see " + mistake.getCommandLine().getCommandSpec().qualifiedName() + " --help)";
-        // A stray argument is quoted, and may be an access key or a database's URL.
-        String message = String.valueOf(mistake.getMessage())
-                .replaceAll(":(?! )[^,]+?(:\\d{12})(?=[',])", ":****$1")
-                .replaceAll("(://[^:/@']*):[^']*@", "$1:****@");
-        return origin == null ? message + help : origin + ": " + message;
-    }
-
-    static ParseResult parse(List<String> arguments) {
-        CommandLine commands = new CommandLine(new Main()).addSubcommand(new ServeCommand());
-        // Each command's flags take milliseconds to read, which a start does not spend on the others.
-        if (arguments.isEmpty() || !arguments.get(0).equals("serve")) {
-            commands.addSubcommand(new ExportCommand())
-                    .addSubcommand(new ImportCommand())
-                    .addSubcommand(new EncryptCommand());
-        }
-        return commands.setExpandAtFiles(false)
-                .setInterpolateVariables(false)
-                .parseArgs(arguments.toArray(String[]::new));
-    }
-
-    private static void exit(int status, String message) {
+    static void exit(int status, String message) {
         report(message);
         System.exit(status);
     }
@@ -100,13 +40,5 @@ public final class Main {
     static void report(String message) {
         System.err.println(
                 "khlong: " + DatabaseOptions.withoutPasswords(message).replaceAll("\\p{Cntrl}+", " "));
-    }
-
-    static final class Version implements IVersionProvider {
-        @Override
-        public String[] getVersion() {
-            String version = Main.class.getPackage().getImplementationVersion();
-            return new String[] {"Khlong " + requireNonNullElse(version, "(unpackaged)")};
-        }
     }
 }

@@ -29,7 +29,8 @@ public final class Rehearsal {
         Preloader.start();
         Preloader.await();
         new SettingSources(Map.of())
-                .argumentsAfter(Main.parse(List.of("serve", "--port=0")).subcommand());
+                .argumentsAfter(
+                        KhlongCommand.parse(List.of("serve", "--port=0")).subcommand());
         try (KhlongServer server = KhlongServer.start(
                 ServerOptions.builder().port(0).dataFolder(Path.of(args[1])).build())) {
             for (String operation : CALLS) {

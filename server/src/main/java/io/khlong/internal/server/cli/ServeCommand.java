@@ -1,9 +1,6 @@
 package io.khlong.internal.server.cli;
 
-import io.khlong.internal.server.KhlongServer;
 import io.khlong.internal.server.ServerOptions;
-import io.khlong.internal.server.tls.TlsOptions;
-import io.khlong.internal.wire.text.Alphabet;
 import java.net.URI;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +17,7 @@ import picocli.CommandLine.TypeConversionException;
         footer =
                 "%nEach flag is also a variable: --public-url is KHLONG_PUBLIC_URL. A flag beats a variable, which beats the file.",
         mixinStandardHelpOptions = true,
-        versionProvider = Main.Version.class)
+        versionProvider = KhlongCommand.Version.class)
 final class ServeCommand implements Runnable {
     private final ServerOptions.Builder options = ServerOptions.builder();
     private ConfigFile file = ConfigFile.NONE;
@@ -118,48 +115,16 @@ final class ServeCommand implements Runnable {
                 .build();
     }
 
-    /** Returns once the server is ready. Its threads keep the process alive. */
     @Override
     public void run() {
         Logging.install(log.level);
-        ServerOptions chosen = toOptions();
-        KhlongServer server = KhlongServer.start(chosen);
-        // Stopping as a crash would, which loses nothing that was acknowledged, lets a supervisor start afresh.
-        server.whenBroken(cause -> {
-            Main.report(String.valueOf(cause.getMessage()));
-            Runtime.getRuntime().halt(1);
-        });
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(server), "khlong-stop"));
-        System.out.println(
-                chosen.store() == ServerOptions.StoreKind.MEMORY
-                        ? "Storing in memory: nothing is durable, and everything is lost when the server stops."
-                        : "Storing in " + store.offline());
-        if (chosen.encryptionKeyFile() != null) {
-            System.out.println("Encrypting what is stored"
-                    + (chosen.firehose().s3Endpoint() == null ? ", but not Firehose's output in buckets/." : "."));
-        }
-        TlsOptions secure = chosen.tls();
-        if (secure != null) {
-            System.out.println("Serving TLS with "
-                    + secure.certificateFile(chosen.dataFolder())
-                            .toAbsolutePath()
-                            .normalize());
-        }
-        System.out.println("Listening on " + server.endpoint());
-        System.out.println("Console at " + server.endpoint() + "/_khlong/");
-        System.out.println("Ready.");
-    }
-
-    private static void stop(KhlongServer server) {
-        System.out.println("Stopping.");
-        server.close();
-        System.out.println("Stopped.");
+        Serving.start(toOptions());
     }
 
     static final class PortConverter implements ITypeConverter<Integer> {
         @Override
         public Integer convert(String text) {
-            if (!Alphabet.DIGITS.spells(text, 5) || Integer.parseInt(text) > 65_535) {
+            if (!PlainStart.isPort(text)) {
                 throw new TypeConversionException("'" + text + "' is not a port from 0 to 65535");
             }
             return Integer.valueOf(text);

@@ -13,7 +13,7 @@ import picocli.CommandLine.TypeConversionException;
 
 /** The flags that say where the data is, for every command. */
 final class StoreFlags {
-    private static final String MEMORY = "memory";
+    static final String MEMORY = "memory";
     private static final String ROCKSDB = "rocksdb";
 
     /** {@link SettingSources} has read the file by the time that the command runs. */

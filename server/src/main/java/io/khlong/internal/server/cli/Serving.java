@@ -1,0 +1,51 @@
+package io.khlong.internal.server.cli;
+
+import io.khlong.internal.server.KhlongServer;
+import io.khlong.internal.server.OfflineStore;
+import io.khlong.internal.server.ServerOptions;
+import io.khlong.internal.server.tls.TlsOptions;
+import java.net.URI;
+
+/** Gives the process over to a server: tells of its start, and ties its end to the process's. */
+final class Serving {
+    private Serving() {}
+
+    /** Returns once the server is ready. Its threads keep the process alive. */
+    static void start(ServerOptions options) {
+        KhlongServer server = KhlongServer.start(options);
+        // Stopping as a crash would, which loses nothing that was acknowledged, lets a supervisor start afresh.
+        server.whenBroken(cause -> {
+            Main.report(String.valueOf(cause.getMessage()));
+            Runtime.getRuntime().halt(1);
+        });
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(server), "khlong-stop"));
+        announce(options, server.endpoint());
+    }
+
+    private static void announce(ServerOptions options, URI endpoint) {
+        System.out.println(
+                options.store() == ServerOptions.StoreKind.MEMORY
+                        ? "Storing in memory: nothing is durable, and everything is lost when the server stops."
+                        : "Storing in " + new OfflineStore(options.dataFolder(), options.database()));
+        if (options.encryptionKeyFile() != null) {
+            System.out.println("Encrypting what is stored"
+                    + (options.firehose().s3Endpoint() == null ? ", but not Firehose's output in buckets/." : "."));
+        }
+        TlsOptions secure = options.tls();
+        if (secure != null) {
+            System.out.println("Serving TLS with "
+                    + secure.certificateFile(options.dataFolder())
+                            .toAbsolutePath()
+                            .normalize());
+        }
+        System.out.println("Listening on " + endpoint);
+        System.out.println("Console at " + endpoint + "/_khlong/");
+        System.out.println("Ready.");
+    }
+
+    private static void stop(KhlongServer server) {
+        System.out.println("Stopping.");
+        server.close();
+        System.out.println("Stopped.");
+    }
+}
