@@ -61,7 +61,7 @@ public final class Transfers {
     }
 
     public static String importInto(OfflineStore target, Path file, boolean replace) {
-        if (Files.isRegularFile(file)) {
+        if (!file.equals(STANDARD_STREAM) && Files.isRegularFile(file)) {
             // A first pass, so that a damaged file destroys nothing.
             reading(file, in -> ExportFile.read(in, row -> {}));
         }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.khlong.internal.server.StartException;
 import io.khlong.internal.server.config.Node;
 import io.khlong.internal.server.config.Spelling;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -51,13 +52,13 @@ final class SettingSources {
                 given.matchedOptions().stream().map(SettingSources::nameOf).collect(Collectors.toSet());
         for (String name : options.keySet()) {
             String value = variables.getOrDefault(variableOf(name), "");
-            if (!value.isEmpty() && taken.add(name)) {
+            if (!value.isEmpty() && !isServiceLink(name, value) && taken.add(name)) {
                 settings.add(new Setting(name, value, variableOf(name)));
             }
         }
         String config = given.matchedOptionValue(CONFIG, variables.getOrDefault(variableOf(CONFIG), ""));
         if (!config.isEmpty()) {
-            file = ConfigFile.read(Path.of(config), fileKeys());
+            file = ConfigFile.read(pathOf(config), fileKeys());
             file.settings().stream()
                     .filter(setting -> !taken.contains(setting.name()))
                     .forEach(settings::add);
@@ -66,6 +67,20 @@ final class SettingSources {
                 .filter(setting -> command.findOption(setting.name()) != null)
                 .map(this::asArgument)
                 .toList();
+    }
+
+    /** For a service named khlong, Kubernetes gives every pod {@code KHLONG_PORT=tcp://ADDRESS:PORT}. */
+    private static boolean isServiceLink(String name, String value) {
+        return name.equals("port") && value.startsWith("tcp://");
+    }
+
+    private static Path pathOf(String config) {
+        try {
+            return Path.of(config);
+        } catch (InvalidPathException e) {
+            // As for a name beyond ASCII where no locale is set.
+            throw new StartException("Cannot read the config file " + config + ": " + e.getReason(), e);
+        }
     }
 
     /** Empty until the arguments have been worked out. */

@@ -20,7 +20,6 @@ import io.khlong.internal.wire.text.Excerpt;
 import java.io.File;
 import java.io.IOException;
 import java.net.URL;
-import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -76,12 +75,7 @@ final class HoconFile implements ConfigIncluder, ConfigIncluderFile, ConfigInclu
                             .setOriginDescription(path.toString())
                             .setIncluder(this));
         } catch (IOException e) {
-            String reason = e instanceof CharacterCodingException ? "save it as UTF-8" : e.toString();
-            throw new StartException(
-                    Files.exists(path)
-                            ? "Cannot read the config file " + path + ": " + reason
-                            : "The config file " + path + " does not exist",
-                    e);
+            throw UnreadableFile.at(path, e);
         }
     }
 

@@ -3,9 +3,7 @@ package io.khlong.internal.server.config;
 import io.khlong.internal.server.StartException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -51,14 +49,11 @@ public final class YamlFile {
                     .setMaxAliasesForCollections(MAX_VALUES)
                     .build();
             return new Compose(settings).composeInputStream(in);
-        } catch (NoSuchFileException e) {
-            throw new StartException("The config file " + path + " does not exist", e);
         } catch (MarkedYamlEngineException e) {
             throw new StartException(
                     noBreakSpace().orElse(place(e.getProblemMark()) + ": not valid YAML: " + e.getProblem()), e);
         } catch (IOException | YamlEngineException e) {
-            String reason = e.getCause() instanceof CharacterCodingException ? "save it as UTF-8" : e.getMessage();
-            throw new StartException("Cannot read the config file " + path + ": " + reason, e);
+            throw UnreadableFile.at(path, e);
         } catch (StackOverflowError e) {
             throw new StartException("Cannot read the config file " + path + ": it is nested too deeply", e);
         }

@@ -79,6 +79,17 @@ class ConfigFileTest {
         assertThatThrownBy(() -> read("data: café\n".getBytes(ISO_8859_1))).hasMessageEndingWith("save it as UTF-8");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"khlong.yaml", "elasticmq.conf"})
+    void aFolderInTheFilesPlaceIsRefusedInPlainWords(String name) throws IOException {
+        // Docker makes one when the file that it is to mount is missing.
+        Path path = Files.createDirectory(folder.resolve(name));
+
+        assertThatThrownBy(() -> ConfigFile.read(path, KEYS))
+                .hasMessageStartingWith("Cannot read the config file " + path)
+                .hasMessageNotContaining("Exception");
+    }
+
     private List<String> read(byte[] content) throws IOException {
         return ConfigFile.read(Files.write(folder.resolve("khlong.yaml"), content), KEYS).settings().stream()
                 .map(setting -> setting.name() + " " + setting.value())
