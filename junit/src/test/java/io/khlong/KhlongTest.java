@@ -44,6 +44,26 @@ class KhlongTest {
         }
     }
 
+    @Test
+    void aPartialFailureLeavesTheStruckEntryOutUntilTheRulesAreCleared() {
+        String batch = """
+                {"QueueUrl": "q", "Entries": [{"Id": "a", "MessageBody": "first"}, {"Id": "b", "MessageBody": "second"}]}""";
+        try (Khlong khlong = Khlong.start()) {
+            query(khlong, "Action=CreateQueue&QueueName=q");
+            khlong.inject(Fault.partialFailure().count(1));
+            assertThat(json(khlong, "AmazonSQS.SendMessageBatch", batch)).containsOnlyOnce("InternalError");
+            assertThat(query(khlong, "Action=ReceiveMessage&QueueUrl=q&MaxNumberOfMessages=10"))
+                    .contains("second")
+                    .doesNotContain("first");
+
+            khlong.inject(Fault.partialFailure());
+            khlong.clearFaults();
+            assertThat(json(khlong, "AmazonSQS.SendMessageBatch", batch))
+                    .contains(" 200 ")
+                    .doesNotContain("InternalError");
+        }
+    }
+
     /** It uses every shaded library: signing, jq, Snappy, the HTTP client, the request signer and the metrics. */
     @Test
     void allOfItWorksAndNoThreadOrFileOutlivesIt() throws IOException {

@@ -2,6 +2,7 @@ package io.khlong.internal.embedded;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.khlong.internal.server.Folders;
 import io.khlong.internal.server.KhlongServer;
 import io.khlong.internal.server.ServerOptions;
 import io.khlong.internal.server.StartException;
@@ -17,7 +18,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -105,7 +105,7 @@ public final class EmbeddedServer implements AutoCloseable {
 
     public void reset() {
         await(() -> controls().reset());
-        delete(folder.resolve("buckets"));
+        Folders.delete(folder.resolve("buckets"));
     }
 
     public void flushFirehose() {
@@ -175,18 +175,6 @@ public final class EmbeddedServer implements AutoCloseable {
 
     private void cleanUp() {
         threads.awaitEnd();
-        delete(folder);
-    }
-
-    private static void delete(Path tree) {
-        if (Files.exists(tree)) {
-            try (Stream<Path> files = Files.walk(tree)) {
-                for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-                    Files.deleteIfExists(file);
-                }
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
-        }
+        Folders.delete(folder);
     }
 }

@@ -99,12 +99,7 @@ final class Services implements AutoCloseable {
     }
 
     private List<AdminRoute> adminRoutes(Engine engine) {
-        List<AdminRoute> table = new ArrayList<>();
-        AdminRoute health = new EngineRoutes(engine).health();
-        table.add(health);
-        table.add(EngineRoutes.liveness());
-        // Where ElasticMQ has it.
-        table.add(new AdminRoute("GET", "/health", health.access(), health.handler()));
+        List<AdminRoute> table = new ArrayList<>(HealthChecks.routes(engine));
         if (testControls != null) {
             table.addAll(testControls.routes());
         }

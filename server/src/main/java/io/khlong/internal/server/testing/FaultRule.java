@@ -1,9 +1,9 @@
 package io.khlong.internal.server.testing;
 
+import io.khlong.internal.kit.policy.Wildcards;
 import io.khlong.internal.wire.aws.Resource;
 import io.khlong.internal.wire.text.Alphabet;
 import java.time.Duration;
-import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -81,23 +81,9 @@ public record FaultRule(
 
     boolean covers(@Nullable Resource called) {
         return resource == null
-                || (called != null && (matches(resource, called.name()) || matches(resource, called.arn())));
-    }
-
-    private static boolean matches(String pattern, String text) {
-        List<String> parts = List.of(pattern.split("\\*", -1));
-        if (parts.size() == 1 || !text.startsWith(parts.get(0))) {
-            return pattern.equals(text);
-        }
-        int at = parts.get(0).length();
-        for (String part : parts.subList(1, parts.size() - 1)) {
-            at = text.indexOf(part, at);
-            if (at < 0) {
-                return false;
-            }
-            at += part.length();
-        }
-        return text.substring(at).endsWith(parts.get(parts.size() - 1));
+                || (called != null
+                        && (Wildcards.matches(resource, called.name(), false)
+                                || Wildcards.matches(resource, called.arn(), false)));
     }
 
     static void require(boolean valid, String otherwise) {

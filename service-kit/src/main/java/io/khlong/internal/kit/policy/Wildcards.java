@@ -4,12 +4,12 @@ import java.util.List;
 import java.util.function.Predicate;
 
 /** IAM's patterns, in which {@code *} is any run of characters and {@code ?} is any one. */
-final class Wildcards {
+public final class Wildcards {
     private static final int ARN_PARTS = 6;
 
     private Wildcards() {}
 
-    static boolean matches(String pattern, String text, boolean ignoreCase) {
+    public static boolean matches(String pattern, String text, boolean ignoreCase) {
         int next = 0;
         int star = -1;
         int resume = 0;

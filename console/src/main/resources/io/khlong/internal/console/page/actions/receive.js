@@ -5,7 +5,7 @@ import { h } from "../lib/dom.js";
 import { plural } from "../lib/format.js";
 import { refreshAll } from "../lib/poll.js";
 import { badge, button } from "../parts/controls.js";
-import { formDialog, openDialog } from "../parts/dialog.js";
+import { formDialog, viewDialog } from "../parts/dialog.js";
 import { textBlock } from "../parts/payload.js";
 
 export function receive(name) {
@@ -31,15 +31,9 @@ export function receive(name) {
 }
 
 function show(name, messages) {
-  const close = h(
-    "div",
-    { class: "actions" },
-    button("Close", () => dialog.close()),
-  );
-  const dialog = openDialog(
+  viewDialog(
     `Received ${plural(messages.length, "message")}`,
     messages.map((message) => received(name, message)),
-    close,
   );
 }
 

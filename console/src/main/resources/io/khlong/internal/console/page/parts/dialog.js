@@ -9,6 +9,13 @@ export function openDialog(title, ...content) {
   return dialog;
 }
 
+/** Shows something, above a button that closes it. */
+export function viewDialog(title, content) {
+  const close = button("Close", () => dialog.close());
+  const dialog = openDialog(title, content, h("div", { class: "actions" }, close));
+  return dialog;
+}
+
 /**
  * Asks for some values, and stays open to show the error if `submit` fails. What that returns is shown as a notice.
  * A field has a name and a label, and perhaps a type, value, hint, choices, `required` or `half`.

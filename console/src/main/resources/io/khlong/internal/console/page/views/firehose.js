@@ -5,7 +5,7 @@ import { h } from "../lib/dom.js";
 import { bytes, count, duration, perSecond, plural, short, time } from "../lib/format.js";
 import { chart, tiles } from "../parts/chart.js";
 import { badge, button } from "../parts/controls.js";
-import { openDialog } from "../parts/dialog.js";
+import { viewDialog } from "../parts/dialog.js";
 import { disclosure, payloadBlock, payloadExcerpt } from "../parts/payload.js";
 import { empty, footnote, live, table } from "../parts/table.js";
 import { charts, levelSeries, rateSeries, resourceView } from "./resource.js";
@@ -108,13 +108,5 @@ async function peek(name, buffer) {
     { class: "card rows" },
     rows.length ? rows : empty("No records", "They have just been delivered."),
   );
-  const dialog = openDialog(
-    "Oldest records in the buffer",
-    content,
-    h(
-      "div",
-      { class: "actions" },
-      button("Close", () => dialog.close()),
-    ),
-  );
+  viewDialog("Oldest records in the buffer", content);
 }

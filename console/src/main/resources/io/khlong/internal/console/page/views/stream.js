@@ -6,7 +6,7 @@ import { bytes, count, duration, perSecond, time } from "../lib/format.js";
 import { rate, record } from "../lib/samples.js";
 import { chart, tiles } from "../parts/chart.js";
 import { badge, button } from "../parts/controls.js";
-import { openDialog } from "../parts/dialog.js";
+import { viewDialog } from "../parts/dialog.js";
 import { lineage } from "../parts/lineage.js";
 import { disclosure, payloadBlock, payloadExcerpt } from "../parts/payload.js";
 import { empty, facts, paged, table } from "../parts/table.js";
@@ -122,15 +122,9 @@ function peek(name, shard) {
   // Loaded once for each page, or new records would push away the one being read.
   const pages = new Map();
   const load = (from) => pages.get(from) ?? pages.set(from, ask("stream/records", { name, shard, from })).get(from);
-  const close = h(
-    "div",
-    { class: "actions" },
-    button("Close", () => dialog.close()),
-  );
-  const dialog = openDialog(
+  const dialog = viewDialog(
     `Newest records of ${shard}`,
     h("div", { class: "card rows" }, paged(visit.signal, load, draw).element),
-    close,
   );
   dialog.addEventListener("close", () => visit.abort());
 }

@@ -2,6 +2,7 @@ package io.khlong.internal.system.support;
 
 import io.khlong.internal.kit.admin.AdminRoute;
 import io.khlong.internal.server.DatabaseOptions;
+import io.khlong.internal.server.Folders;
 import io.khlong.internal.server.KhlongServer;
 import io.khlong.internal.server.ServerOptions;
 import io.khlong.internal.store.postgres.LocalPostgres;
@@ -13,11 +14,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.extension.AfterAllCallback;
 import org.junit.jupiter.api.extension.BeforeAllCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
@@ -118,10 +117,6 @@ public final class TestServer implements BeforeAllCallback, AfterAllCallback {
             client.close();
         }
         server.close();
-        try (Stream<Path> files = Files.walk(dataFolder)) {
-            for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-                Files.delete(file);
-            }
-        }
+        Folders.delete(dataFolder);
     }
 }
