@@ -20,6 +20,7 @@ import io.khlong.internal.sqs.queue.Queues;
 import io.khlong.internal.wire.aws.AwsException;
 import io.khlong.internal.wire.aws.Caller;
 import io.khlong.internal.wire.aws.ErrorCode;
+import io.khlong.internal.wire.aws.Failures;
 import io.khlong.internal.wire.http.Exchange;
 import io.khlong.internal.wire.http.Response;
 import io.khlong.internal.wire.json.Json;
@@ -196,7 +197,7 @@ public final class MessagesRoute {
     }
 
     private static Response explain(MessagesReply reply, Throwable failure) {
-        Throwable cause = requireNonNullElse(failure.getCause(), failure);
+        Throwable cause = Failures.causeOf(failure);
         if (cause instanceof Rejection rejection && rejection.reason() == SqsError.QUEUE_DOES_NOT_EXIST) {
             return reply.error(NO_SUCH_QUEUE.because(rejection.getMessage()));
         }

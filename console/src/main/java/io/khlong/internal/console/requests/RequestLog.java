@@ -1,5 +1,6 @@
 package io.khlong.internal.console.requests;
 
+import io.khlong.internal.kit.LogText;
 import io.khlong.internal.wire.http.Exchange;
 import io.khlong.internal.wire.http.Trace;
 import io.khlong.internal.wire.text.Alphabet;

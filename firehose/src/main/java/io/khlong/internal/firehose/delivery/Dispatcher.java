@@ -31,7 +31,9 @@ import io.khlong.internal.firehose.stream.Lane;
 import io.khlong.internal.firehose.stream.Outcome;
 import io.khlong.internal.firehose.stream.Report;
 import io.khlong.internal.firehose.stream.RetryPolicy;
+import io.khlong.internal.kit.LogText;
 import io.khlong.internal.outbound.Outbound;
+import io.khlong.internal.wire.aws.Failures;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.System.Logger.Level;
@@ -39,7 +41,6 @@ import java.net.URI;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 
@@ -154,8 +155,7 @@ public final class Dispatcher implements Courier, DestinationCheck, AutoCloseabl
 
     /** The records are not to blame, so they stay where they are. */
     private Outcome ownFault(Attempt attempt, Throwable failure) {
-        Throwable cause =
-                failure instanceof CompletionException && failure.getCause() != null ? failure.getCause() : failure;
+        Throwable cause = Failures.causeOf(failure);
         if (cause instanceof Job.SupersededException || workers.isClosed()) {
             return new Outcome.Failed(SUPERSEDED, RetryPolicy.FOR_EVER);
         }
@@ -199,9 +199,7 @@ public final class Dispatcher implements Courier, DestinationCheck, AutoCloseabl
 
     private static void warn(Attempt attempt, String text) {
         String lane = attempt.route().lane().name().toLowerCase(Locale.ROOT);
-        LOG.log(
-                Level.WARNING,
-                DeliveryStreams.arn(attempt.stream()) + " (" + lane + "): " + text.replaceAll("\\p{Cntrl}", " "));
+        LOG.log(Level.WARNING, DeliveryStreams.arn(attempt.stream()) + " (" + lane + "): " + LogText.escape(text));
     }
 
     @Override

@@ -18,7 +18,6 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -81,11 +80,8 @@ public final class S3Service implements ObjectStore {
             return sendFrom(1)
                     .exceptionallyComposeAsync(
                             failure -> call("DELETE", name, query, Map.of(), NO_BODY)
-                                    .handle((aborted, ignored) -> {
-                                        throw failure instanceof CompletionException wrapped
-                                                ? wrapped
-                                                : new CompletionException(failure);
-                                    }),
+                                    .handle((aborted, ignored) -> failure)
+                                    .thenCompose(CompletableFuture::failedFuture),
                             workers);
         }
 

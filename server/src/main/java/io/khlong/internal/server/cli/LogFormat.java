@@ -1,6 +1,6 @@
 package io.khlong.internal.server.cli;
 
-import io.khlong.internal.console.requests.LogText;
+import io.khlong.internal.kit.LogText;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.Set;

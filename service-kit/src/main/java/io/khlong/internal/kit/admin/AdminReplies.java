@@ -4,11 +4,11 @@ import io.khlong.internal.engine.machine.Rejection;
 import io.khlong.internal.kit.EngineErrors;
 import io.khlong.internal.wire.aws.AwsException;
 import io.khlong.internal.wire.aws.ErrorCode;
+import io.khlong.internal.wire.aws.Failures;
 import io.khlong.internal.wire.http.Response;
 import io.khlong.internal.wire.json.Json;
 import io.khlong.internal.wire.shape.MalformedInputException;
 import java.lang.System.Logger.Level;
-import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
 import tools.jackson.core.JsonGenerator;
 
@@ -40,8 +40,7 @@ public final class AdminReplies {
 
     /** An {@link AwsException} keeps its status, a rejection or bad input is a 400, and a store's fault a 503. */
     public static Response failure(Throwable wrapped) {
-        Throwable cause =
-                wrapped instanceof CompletionException && wrapped.getCause() != null ? wrapped.getCause() : wrapped;
+        Throwable cause = Failures.causeOf(wrapped);
         AwsException known = cause instanceof AwsException own ? own : EngineErrors.explain(cause);
         if (known != null) {
             Response response = error(known.code().status(), known.getMessage());

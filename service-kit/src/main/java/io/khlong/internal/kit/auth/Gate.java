@@ -20,13 +20,13 @@ import io.khlong.internal.wire.aws.AwsRequest;
 import io.khlong.internal.wire.aws.AwsService;
 import io.khlong.internal.wire.aws.Caller;
 import io.khlong.internal.wire.aws.ErrorCode;
+import io.khlong.internal.wire.aws.Failures;
 import io.khlong.internal.wire.aws.Interceptor;
 import io.khlong.internal.wire.http.Exchange;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
 
 /** Holds every call of a server with keys to its caller's identity policy and its resource's policy. */
@@ -142,7 +142,7 @@ public final class Gate implements Interceptor {
 
     private static <T> CompletableFuture<T> inWordsOf(ErrorCode denial, CompletableFuture<T> outcome) {
         return outcome.exceptionallyCompose(failure -> {
-            Throwable cause = failure instanceof CompletionException ? failure.getCause() : failure;
+            Throwable cause = Failures.causeOf(failure);
             return CompletableFuture.failedFuture(
                     cause instanceof Rejection rejection && rejection.reason() instanceof Claim.Denial
                             ? denial.because(rejection.getMessage())

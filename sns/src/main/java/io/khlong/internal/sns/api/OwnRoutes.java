@@ -24,6 +24,7 @@ import io.khlong.internal.sns.topic.History;
 import io.khlong.internal.sns.topic.TopicCommands;
 import io.khlong.internal.sns.topic.Topics;
 import io.khlong.internal.wire.aws.AwsException;
+import io.khlong.internal.wire.aws.Failures;
 import io.khlong.internal.wire.http.Response;
 import io.khlong.internal.wire.text.Alphabet;
 import io.khlong.internal.wire.text.Excerpt;
@@ -173,7 +174,7 @@ public record OwnRoutes(Engine engine, RsaSigner signer) {
     }
 
     private static Response failure(Throwable wrapped) {
-        Throwable cause = requireNonNullElse(wrapped.getCause(), wrapped);
+        Throwable cause = Failures.causeOf(wrapped);
         AwsException known = SnsService.explain(cause);
         return AdminReplies.failure(requireNonNullElse(known, cause));
     }

@@ -21,6 +21,7 @@ import io.khlong.internal.sns.delivery.Route;
 import io.khlong.internal.sns.message.Notice;
 import io.khlong.internal.sns.message.SnsError;
 import io.khlong.internal.sns.settings.Protocol;
+import io.khlong.internal.wire.aws.Failures;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -144,7 +145,7 @@ public final class Carriers implements Carrier, AutoCloseable {
     }
 
     private static Outcome outcomeOf(Throwable failure) {
-        if (failure.getCause() instanceof Rejection rejection) {
+        if (Failures.causeOf(failure) instanceof Rejection rejection) {
             String reason = rejection.reason() == SnsError.INVALID_PARAMETER
                     ? "GONE"
                     : rejection.reason().toString();

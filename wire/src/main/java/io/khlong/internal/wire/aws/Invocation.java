@@ -6,7 +6,6 @@ import io.netty.util.AsciiString;
 import java.lang.System.Logger.Level;
 import java.util.UUID;
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
@@ -72,20 +71,16 @@ record Invocation(Exchange exchange, Protocol protocol) {
     private static AwsException errorFor(
             AwsService service, Operation<?, ?> operation, AwsRequest request, Throwable failure) {
         AwsException error = knownError(service, request, failure);
-        return error == null ? internalFailure(operation, causeOf(failure)) : error;
+        return error == null ? internalFailure(operation, Failures.causeOf(failure)) : error;
     }
 
     static @Nullable AwsException knownError(AwsService service, AwsRequest request, Throwable failure) {
-        Throwable cause = causeOf(failure);
+        Throwable cause = Failures.causeOf(failure);
         if (cause instanceof CancellationException) {
             // Nobody reads this, but the exchange holds memory until it is answered.
             return ErrorCode.SERVICE_UNAVAILABLE.because("The client has left.");
         }
         return cause instanceof AwsException own ? own : service.explain(cause, request);
-    }
-
-    private static Throwable causeOf(Throwable failure) {
-        return failure instanceof CompletionException && failure.getCause() != null ? failure.getCause() : failure;
     }
 
     private static AwsException internalFailure(Operation<?, ?> operation, Throwable cause) {

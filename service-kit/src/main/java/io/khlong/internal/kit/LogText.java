@@ -1,4 +1,4 @@
-package io.khlong.internal.console.requests;
+package io.khlong.internal.kit;
 
 import java.time.Instant;
 import java.time.ZoneOffset;
