@@ -7,6 +7,8 @@ import io.khlong.internal.engine.store.Scan;
 import io.khlong.internal.engine.store.StoreReader;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,10 +17,16 @@ import org.jspecify.annotations.Nullable;
  */
 public record NameIndex(Key space) {
     private static final long MAX_PAGE_BYTES = 4 << 20;
+    private static final int ITEMS_PER_READ = 1_000;
 
     public record Item(String name, byte[] value) {}
 
-    public record Page(List<Item> items, boolean hasMore) {}
+    public record Page(List<Item> items, boolean hasMore) {
+        /** The name to go on after. A page that has more is never empty. */
+        public String last() {
+            return items.get(items.size() - 1).name();
+        }
+    }
 
     /** The index's name is stored, so it never changes. The scope is its account, region and any parent resource. */
     public static NameIndex of(String index, String... scope) {
@@ -39,6 +47,19 @@ public record NameIndex(Key space) {
 
     public void remove(Writes writes, String name) {
         writes.delete(space.text(name));
+    }
+
+    public boolean has(StoreReader store, String name) {
+        return store.get(space.text(name)) != null;
+    }
+
+    /** Every item that comes after {@code after}, in order. Pages are read only as the stream is consumed. */
+    public Stream<Item> all(StoreReader store, @Nullable String after) {
+        return Stream.iterate(
+                        page(store, "", after, ITEMS_PER_READ),
+                        Objects::nonNull,
+                        page -> page.hasMore() ? page(store, "", page.last(), ITEMS_PER_READ) : null)
+                .flatMap(page -> page.items().stream());
     }
 
     /** Up to {@code limit} names that start with the prefix and come after {@code after}. */

@@ -1,12 +1,17 @@
 package io.khlong.internal.kit;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.khlong.internal.engine.codec.Decoder;
 import io.khlong.internal.engine.codec.Encoder;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
 
 /** A resource's tags, which are immutable and within AWS's limits. */
 public record Tags(Map<String, String> byKey) {
@@ -46,6 +51,14 @@ public record Tags(Map<String, String> byKey) {
         Map<String, String> rest = new LinkedHashMap<>(byKey);
         keys.forEach(rest::remove);
         return new Tags(Collections.unmodifiableMap(rest));
+    }
+
+    /** Those whose keys sort after this one, or with none all of them, in order. */
+    public <T> List<T> after(@Nullable String key, BiFunction<String, String, T> shape) {
+        return new TreeMap<>(byKey)
+                .tailMap(requireNonNullElse(key, ""), false).entrySet().stream()
+                        .map(tag -> shape.apply(tag.getKey(), tag.getValue()))
+                        .toList();
     }
 
     public void encode(Encoder out) {

@@ -1,6 +1,5 @@
 package io.khlong.internal.sts;
 
-import io.khlong.internal.kit.Arn;
 import io.khlong.internal.kit.auth.AccessRules;
 import io.khlong.internal.kit.auth.Need;
 import io.khlong.internal.wire.aws.Caller;
@@ -18,10 +17,5 @@ final class StsRules implements AccessRules {
     @Override
     public <I> List<Need> needsOf(Operation<I, ?> operation, I input, Caller caller) {
         return List.of();
-    }
-
-    @Override
-    public Need needOf(String action, Arn resource) {
-        return Need.ownersOnly(action, resource.toString(), resource.account());
     }
 }

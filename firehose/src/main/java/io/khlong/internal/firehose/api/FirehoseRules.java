@@ -5,7 +5,6 @@ import io.khlong.internal.firehose.model.CreateDeliveryStreamInput;
 import io.khlong.internal.firehose.stream.DeliveryStreams;
 import io.khlong.internal.kinesis.source.StreamSource;
 import io.khlong.internal.kinesis.stream.Streams;
-import io.khlong.internal.kit.Arn;
 import io.khlong.internal.kit.access.Claim;
 import io.khlong.internal.kit.auth.AccessRules;
 import io.khlong.internal.kit.auth.Need;
@@ -41,10 +40,5 @@ final class FirehoseRules implements AccessRules {
         return source == null
                 ? List.of(own)
                 : List.of(own, Need.on("kinesis:GetRecords", Streams.arn(source), source, Claim.Reach.SHAREABLE));
-    }
-
-    @Override
-    public Need needOf(String action, Arn resource) {
-        return Need.ownersOnly(action, resource.toString(), resource.account());
     }
 }

@@ -30,14 +30,12 @@ import io.khlong.internal.kit.Tags;
 import io.khlong.internal.wire.aws.AwsRequest;
 import io.khlong.internal.wire.aws.Routes;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /** The operations that create, describe, list, update and delete delivery streams. */
 record StreamOperations(Engine engine, DestinationCheck destinations) {
     private static final int DEFAULT_LIMIT = 10;
-    private static final int NAMES_PER_READ = 1_000;
 
     void register(Routes routes) {
         routes.add(FirehoseOperations.CREATE_DELIVERY_STREAM, this::create);
@@ -120,18 +118,11 @@ record StreamOperations(Engine engine, DestinationCheck destinations) {
     private static ListDeliveryStreamsOutput list(StoreReader store, NameIndex index, ListDeliveryStreamsInput input) {
         int limit = requireNonNullElse(input.limit(), DEFAULT_LIMIT);
         String type = input.deliveryStreamType();
-        List<String> names = new ArrayList<>();
-        String after = input.exclusiveStartDeliveryStreamName();
-        NameIndex.Page page;
-        do {
-            page = index.page(store, "", after, NAMES_PER_READ);
-            for (NameIndex.Item item : page.items()) {
-                after = item.name();
-                if (type == null || type.equals(DeliveryStreams.typeOf(item))) {
-                    names.add(item.name());
-                }
-            }
-        } while (page.hasMore() && names.size() <= limit);
+        List<String> names = index.all(store, input.exclusiveStartDeliveryStreamName())
+                .filter(item -> type == null || type.equals(DeliveryStreams.typeOf(item)))
+                .map(NameIndex.Item::name)
+                .limit(limit + 1L)
+                .toList();
         return new ListDeliveryStreamsOutput(names.subList(0, Math.min(limit, names.size())), names.size() > limit);
     }
 }

@@ -15,7 +15,6 @@ import io.khlong.internal.wire.aws.Routes;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** TagDeliveryStream, UntagDeliveryStream and ListTagsForDeliveryStream. */
@@ -51,12 +50,8 @@ record TagOperations(Engine engine) {
     }
 
     private static ListTagsForDeliveryStreamOutput page(Tags tags, ListTagsForDeliveryStreamInput input) {
-        Map<String, String> rest =
-                new TreeMap<>(tags.byKey()).tailMap(requireNonNullElse(input.exclusiveStartTagKey(), ""), false);
-        List<Tag> page = rest.entrySet().stream()
-                .limit(requireNonNullElse(input.limit(), DEFAULT_LIMIT))
-                .map(tag -> new Tag(tag.getKey(), tag.getValue()))
-                .toList();
-        return new ListTagsForDeliveryStreamOutput(page, rest.size() > page.size());
+        List<Tag> rest = tags.after(input.exclusiveStartTagKey(), Tag::new);
+        int count = Math.min(rest.size(), requireNonNullElse(input.limit(), DEFAULT_LIMIT));
+        return new ListTagsForDeliveryStreamOutput(rest.subList(0, count), count < rest.size());
     }
 }

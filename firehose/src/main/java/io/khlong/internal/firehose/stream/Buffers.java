@@ -5,7 +5,6 @@ import io.khlong.internal.engine.machine.Machine;
 import io.khlong.internal.engine.machine.Turn;
 import io.khlong.internal.engine.machine.Writes;
 import io.khlong.internal.engine.store.Key;
-import io.khlong.internal.engine.store.Scan;
 import io.khlong.internal.engine.store.StoreReader;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -46,15 +45,11 @@ final class Buffers {
     }
 
     void restore(StoreReader store) {
-        for (Key from = states; from != null; ) {
-            Scan scan = store.scan(from, states.prefixEnd(), CROWDED, Long.MAX_VALUE);
-            for (Scan.Row row : scan.rows()) {
-                Buffer buffer =
-                        Buffer.decode(logs, cache, row.key().partsAfter(states).number(), row.value());
-                byRoute.put(buffer.route, buffer);
-            }
-            from = scan.resumeAt();
-        }
+        store.forEach(states, row -> {
+            Buffer buffer =
+                    Buffer.decode(logs, cache, row.key().partsAfter(states).number(), row.value());
+            byRoute.put(buffer.route, buffer);
+        });
     }
 
     /** Takes a record from the stream's source. */

@@ -26,7 +26,6 @@ record AccountQuotas(Engine engine, boolean enforced) {
     private static final int CONSUMERS = 20;
     private static final int CONSUMERS_WITH_COMMITMENT = 50;
     private static final int CONSUMERS_WITHOUT_QUOTAS = 1_000;
-    private static final int PAGE = 1_000;
 
     /** What the streams of an account use, and the part of it that one of them does. */
     record Usage(
@@ -42,18 +41,12 @@ record AccountQuotas(Engine engine, boolean enforced) {
             int openShards = 0;
             int onDemandStreams = 0;
             StreamListing own = null;
-            String after = null;
-            NameIndex.Page page;
-            do {
-                page = index.page(store, "", after, PAGE);
-                for (NameIndex.Item item : page.items()) {
-                    StreamListing listing = StreamListing.decode(item.value());
-                    openShards += listing.openShards();
-                    onDemandStreams += listing.onDemand() ? 1 : 0;
-                    own = item.name().equals(stream.name()) ? listing : own;
-                    after = item.name();
-                }
-            } while (page.hasMore());
+            for (NameIndex.Item item : index.all(store, null).toList()) {
+                StreamListing listing = StreamListing.decode(item.value());
+                openShards += listing.openShards();
+                onDemandStreams += listing.onDemand() ? 1 : 0;
+                own = item.name().equals(stream.name()) ? listing : own;
+            }
             return new Usage(openShards, onDemandStreams, own);
         });
     }

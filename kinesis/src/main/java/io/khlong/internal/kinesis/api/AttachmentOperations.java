@@ -18,7 +18,6 @@ import io.khlong.internal.wire.aws.Routes;
 import io.khlong.internal.wire.shape.NoOutput;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -47,7 +46,8 @@ record AttachmentOperations(StreamClient streams) {
         routes.add(
                 KinesisOperations.LIST_TAGS_FOR_RESOURCE,
                 (input, request) -> get(resource(input.resourceArn(), input.streamId()))
-                        .thenApply(found -> new ListTagsForResourceOutput(tagsAfter(found, ""))));
+                        .thenApply(found ->
+                                new ListTagsForResourceOutput(found.tags().after(null, Tag::new))));
         routes.add(
                 KinesisOperations.PUT_RESOURCE_POLICY,
                 (input, request) ->
@@ -65,7 +65,7 @@ record AttachmentOperations(StreamClient streams) {
             ListTagsForStreamInput input, AwsRequest request) {
         Address stream = Targets.stream(request, input.streamName(), input.streamArn(), input.streamId());
         return get(new Targets.Resource(stream, null)).thenApply(found -> {
-            List<Tag> tags = tagsAfter(found, requireNonNullElse(input.exclusiveStartTagKey(), ""));
+            List<Tag> tags = found.tags().after(input.exclusiveStartTagKey(), Tag::new);
             int count = Math.min(tags.size(), requireNonNullElse(input.limit(), tags.size()));
             return new ListTagsForStreamOutput(tags.subList(0, count), count < tags.size());
         });
@@ -94,12 +94,5 @@ record AttachmentOperations(StreamClient streams) {
                     "Policy must be a JSON object of at most " + MAX_POLICY_LENGTH + " characters.");
         }
         return policy;
-    }
-
-    private static List<Tag> tagsAfter(Attachments attachments, String key) {
-        return new TreeMap<>(attachments.tags().byKey())
-                .tailMap(key, false).entrySet().stream()
-                        .map(tag -> new Tag(tag.getKey(), tag.getValue()))
-                        .toList();
     }
 }

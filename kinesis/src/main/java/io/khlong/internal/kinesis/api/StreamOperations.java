@@ -146,7 +146,7 @@ record StreamOperations(StreamClient streams, AccountQuotas quotas) {
                             page.items().stream().map(NameIndex.Item::name).toList();
                     String nextToken = null;
                     if (page.hasMore()) {
-                        Address last = Streams.address(caller.account(), caller.region(), names.get(names.size() - 1));
+                        Address last = Streams.address(caller.account(), caller.region(), page.last());
                         nextToken = Tokens.NextPage.of(last, last.name(), streams.now())
                                 .encode(streams.seal(), Tokens.Kind.STREAMS);
                     }

@@ -27,9 +27,7 @@ final class Consumers {
     }
 
     void restore(StoreReader store) {
-        store.scan(space, space.prefixEnd(), Integer.MAX_VALUE, Long.MAX_VALUE)
-                .rows()
-                .forEach(row -> keep(RegisteredConsumer.decode(row.value())));
+        store.forEach(space, row -> keep(RegisteredConsumer.decode(row.value())));
     }
 
     int count() {

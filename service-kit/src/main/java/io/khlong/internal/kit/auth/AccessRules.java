@@ -19,8 +19,10 @@ public interface AccessRules {
      */
     <I> List<Need> needsOf(Operation<I, ?> operation, I input, Caller caller);
 
-    /** What an action on one of the service's resources needs, outside any call. */
-    Need needOf(String action, Arn resource);
+    /** What an action on one of the service's resources needs, outside any call. The default is for one with no policy. */
+    default Need needOf(String action, Arn resource) {
+        return Need.ownersOnly(action, resource);
+    }
 
     /** The ARN that a key's policy is asked about, where a call can name a resource by less than that. */
     default CompletableFuture<String> exactResourceOf(Need need, Engine engine) {

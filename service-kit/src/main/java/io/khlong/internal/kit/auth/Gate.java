@@ -178,7 +178,7 @@ public final class Gate implements Interceptor {
         public CompletableFuture<Void> require(String action, Arn resource) {
             GuardedService service = byName.get(resource.service());
             Need need = service == null
-                    ? Need.ownersOnly(action, resource.toString(), resource.account())
+                    ? Need.ownersOnly(action, resource)
                     : service.rules().needOf(action, resource);
             return inWordsOf(
                     AdminReplies.FORBIDDEN, PASSED.thenCompose(start -> check(key, principal, need, need.resource())));

@@ -33,7 +33,11 @@ public record Need(
     /** As on AWS, a listing is an action on all the resources of a kind: the prefix of their ARNs, and a star. */
     public static Need toList(String action, String prefix, Caller caller) {
         Arn all = new Arn(action.substring(0, action.indexOf(':')), caller.region(), caller.account(), prefix + "*");
-        return ownersOnly(action, all.toString(), caller.account());
+        return ownersOnly(action, all);
+    }
+
+    public static Need ownersOnly(String action, Arn resource) {
+        return ownersOnly(action, resource.toString(), resource.account());
     }
 
     public static Need ownersOnly(String action, String resource, String owner) {

@@ -31,11 +31,7 @@ public record Listings(Engine engine, TokenSeal seal, Supplier<? extends Runtime
                 token,
                 after -> engine.read(store -> {
                     NameIndex.Page page = index.page(store, prefix, after, limit);
-                    return new Page<>(
-                            page.items(),
-                            page.hasMore()
-                                    ? page.items().get(page.items().size() - 1).name()
-                                    : null);
+                    return new Page<>(page.items(), page.hasMore() ? page.last() : null);
                 }));
     }
 

@@ -6,13 +6,13 @@ import io.khlong.internal.engine.machine.Done;
 import io.khlong.internal.engine.machine.Rejection;
 import io.khlong.internal.engine.runtime.Engine;
 import io.khlong.internal.kit.Arn;
+import io.khlong.internal.kit.ResourceNames;
 import io.khlong.internal.sns.message.Arns;
 import io.khlong.internal.sns.message.PhoneNumbers;
 import io.khlong.internal.sns.message.SnsError;
 import io.khlong.internal.sns.topic.Topics;
 import io.khlong.internal.wire.aws.AwsRequest;
 import io.khlong.internal.wire.shape.NoOutput;
-import io.khlong.internal.wire.text.Alphabet;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -33,8 +33,7 @@ final class Requests {
     }
 
     static boolean isTopicName(String name) {
-        String stem = name.endsWith(".fifo") ? name.substring(0, name.length() - ".fifo".length()) : name;
-        return name.length() <= 256 && Alphabet.IDENTIFIER.spells(stem);
+        return ResourceNames.isValid(name, 256);
     }
 
     static Address topic(String parameter, String text) {

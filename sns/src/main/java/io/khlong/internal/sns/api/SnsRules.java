@@ -60,13 +60,13 @@ final class SnsRules implements AccessRules {
         }
         if (input instanceof CreateTopicInput create) {
             Address topic = Topics.address(caller.account(), caller.region(), create.name());
-            return List.of(Need.ownersOnly(action, Topics.arn(topic).toString(), caller.account()));
+            return List.of(Need.ownersOnly(action, Topics.arn(topic)));
         }
         if (input instanceof PublishInput publish && publish.targetArn() != null) {
             Arn target = Arns.parse("TargetArn", publish.targetArn());
             return List.of(
                     DeviceArn.isOne(target)
-                            ? onMobile(action, target)
+                            ? Need.ownersOnly(action, target)
                             : on(action, Requests.topic("TargetArn", publish.targetArn())));
         }
         return List.of(needOfNamed(action, member -> operation.textOf(input, member), caller));
@@ -87,7 +87,7 @@ final class SnsRules implements AccessRules {
         for (String member : MOBILE_MEMBERS) {
             String arn = members.apply(member);
             if (arn != null) {
-                return onMobile(action, Arns.parse(member, arn));
+                return Need.ownersOnly(action, Arns.parse(member, arn));
             }
         }
         String arn = members.apply("SubscriptionArn");
@@ -110,11 +110,7 @@ final class SnsRules implements AccessRules {
         }
         Arn receiver = Endpoints.arnOf(endpoint);
         String delivering = protocol == Protocol.FIREHOSE ? "firehose:PutRecord" : "sns:Publish";
-        return List.of(onTopic, Need.ownersOnly(delivering, receiver.toString(), receiver.account()));
-    }
-
-    private static Need onMobile(String action, Arn resource) {
-        return Need.ownersOnly(action, resource.toString(), resource.account());
+        return List.of(onTopic, Need.ownersOnly(delivering, receiver));
     }
 
     private static Need on(String action, Address topic) {

@@ -6,6 +6,7 @@ import io.khlong.internal.engine.machine.Address;
 import io.khlong.internal.engine.machine.Done;
 import io.khlong.internal.engine.runtime.Engine;
 import io.khlong.internal.kit.Arn;
+import io.khlong.internal.kit.ResourceNames;
 import io.khlong.internal.sns.message.SnsError;
 import io.khlong.internal.sns.model.AddPermissionInput;
 import io.khlong.internal.sns.model.CreateTopicInput;
@@ -111,8 +112,7 @@ record TopicOperations(Engine engine, Pages pages, boolean enforceQuotas) {
             throw SnsError.invalid(
                     "Attributes", "FifoTopic: Invalid value [" + Excerpt.of(fifo) + "]. Must be true or false.");
         }
-        if (!Requests.isTopicName(input.name())
-                || fifo.equals("true") != input.name().endsWith(".fifo")) {
+        if (!Requests.isTopicName(input.name()) || fifo.equals("true") != ResourceNames.isFifo(input.name())) {
             throw SnsError.invalid("Topic Name");
         }
         if (input.dataProtectionPolicy() != null) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.khlong.internal.kit.Arn;
 import io.khlong.internal.kit.JsonDocuments;
 import io.khlong.internal.kit.PolicyDocument;
+import io.khlong.internal.kit.ResourceNames;
 import io.khlong.internal.sns.message.SnsError;
 import io.khlong.internal.wire.text.Excerpt;
 import io.khlong.internal.wire.text.XmlText;
@@ -63,7 +64,7 @@ public final class TopicSettings {
     public TopicSettings(Arn topic, Map<String, String> values) {
         this.topic = topic;
         this.values = Collections.unmodifiableMap(values);
-        this.fifo = topic.resource().endsWith(".fifo");
+        this.fifo = ResourceNames.isFifo(topic.resource());
         this.maxBytes = read(MAXIMUM_SIZE, Integer::valueOf, USUAL_MAX_BYTES);
         this.signatureVersion = read(SIGNATURE_VERSION, Integer::valueOf, 1);
         this.archiveMillis = Duration.ofDays(read(ARCHIVE_POLICY, TopicSettings::archiveDays, 0))

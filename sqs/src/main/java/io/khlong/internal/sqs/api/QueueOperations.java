@@ -6,6 +6,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import io.khlong.internal.engine.machine.Address;
 import io.khlong.internal.engine.machine.Done;
 import io.khlong.internal.kit.NameIndex;
+import io.khlong.internal.kit.ResourceNames;
 import io.khlong.internal.kit.token.Listings;
 import io.khlong.internal.sqs.message.SqsError;
 import io.khlong.internal.sqs.model.CreateQueueRequest;
@@ -31,7 +32,6 @@ import io.khlong.internal.sqs.settings.RedrivePolicy;
 import io.khlong.internal.wire.aws.AwsRequest;
 import io.khlong.internal.wire.aws.Routes;
 import io.khlong.internal.wire.shape.NoOutput;
-import io.khlong.internal.wire.text.Alphabet;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -81,8 +81,7 @@ record QueueOperations(QueueClient queues, Listings listings) {
     }
 
     private static void checkName(String name, boolean fifo) {
-        String stem = fifo && Queues.isFifo(name) ? name.substring(0, name.lastIndexOf('.')) : name;
-        if (name.length() > MAX_NAME_LENGTH || !Alphabet.IDENTIFIER.spells(stem) || fifo != Queues.isFifo(name)) {
+        if (!ResourceNames.isValid(name, MAX_NAME_LENGTH) || fifo != Queues.isFifo(name)) {
             throw SqsError.INVALID_PARAMETER_VALUE.because(
                     fifo
                             ? "The name of a FIFO queue can only include alphanumeric characters, hyphens, or "

@@ -58,7 +58,7 @@ final class SqsRules implements AccessRules {
         }
         if (input instanceof CreateQueueRequest create) {
             Address queue = Queues.address(caller.account(), caller.region(), create.queueName());
-            return List.of(Need.ownersOnly(action, Queues.arn(queue).toString(), caller.account()));
+            return List.of(Need.ownersOnly(action, Queues.arn(queue)));
         }
         if (input instanceof GetQueueUrlRequest find) {
             String account = requireNonNullElse(find.queueOwnerAwsAccountId(), caller.account());

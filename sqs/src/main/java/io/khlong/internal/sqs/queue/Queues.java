@@ -7,6 +7,7 @@ import io.khlong.internal.engine.machine.MachineKind;
 import io.khlong.internal.engine.store.StoreReader;
 import io.khlong.internal.kit.Arn;
 import io.khlong.internal.kit.NameIndex;
+import io.khlong.internal.kit.ResourceNames;
 
 /** Makes queue machines, and says where they and their listings are. */
 public record Queues(boolean enforceQuotas, boolean enforcePolicies) implements MachineKind {
@@ -30,7 +31,7 @@ public record Queues(boolean enforceQuotas, boolean enforcePolicies) implements 
 
     /** The type shows in the name, so it is known without asking the queue. */
     public static boolean isFifo(String name) {
-        return name.endsWith(".fifo");
+        return ResourceNames.isFifo(name);
     }
 
     public static NameIndex all(String account, String region) {
