@@ -3,13 +3,25 @@ package io.khlong.internal.outbound;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import java.time.Duration;
+
 /** A call got no reply. The message says why, in words fit for a user. */
 public final class CallFailedException extends RuntimeException {
     private final boolean worthRetrying;
+    private final boolean timedOut;
 
     public CallFailedException(String message, boolean worthRetrying) {
+        this(message, worthRetrying, false);
+    }
+
+    private CallFailedException(String message, boolean worthRetrying, boolean timedOut) {
         super(message, null, false, false);
         this.worthRetrying = worthRetrying;
+        this.timedOut = timedOut;
+    }
+
+    static CallFailedException timeout(Duration limit) {
+        return new CallFailedException("No reply within " + limit.toMillis() + " ms", true, true);
     }
 
     /** Finds the failure inside a future's wrappers. */
@@ -28,6 +40,10 @@ public final class CallFailedException extends RuntimeException {
     /** False when the call was refused here, and always will be. */
     public boolean isWorthRetrying() {
         return worthRetrying;
+    }
+
+    public boolean isTimeout() {
+        return timedOut;
     }
 
     @Override

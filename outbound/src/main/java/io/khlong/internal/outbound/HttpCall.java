@@ -1,7 +1,11 @@
 package io.khlong.internal.outbound;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.net.URI;
+import java.net.URLDecoder;
 import java.time.Duration;
+import java.util.Base64;
 import java.util.Map;
 import java.util.TreeMap;
 
@@ -9,6 +13,7 @@ import java.util.TreeMap;
  * A request to the outside.
  *
  * @param url sent as it is, so its path and query must already be percent-encoded; credentials in it are not sent
+ *     unless {@linkplain #withCredentialsFromUrl asked for}
  * @param timeout for the whole call, from name resolution to the reply's last byte
  * @param maxReplyBytes how much of the reply's body is read
  */
@@ -29,6 +34,21 @@ public record HttpCall(
         all.putAll(headers);
         all.putAll(added);
         return new HttpCall(method, url, all, body, timeout, maxReplyBytes);
+    }
+
+    public boolean hasCredentialsInUrl() {
+        return url.getRawAuthority().contains("@");
+    }
+
+    /** Sends any user and password in the URL as Basic authentication. */
+    public HttpCall withCredentialsFromUrl() {
+        if (!hasCredentialsInUrl()) {
+            return this;
+        }
+        String authority = url.getRawAuthority();
+        String credentials = URLDecoder.decode(
+                authority.substring(0, authority.lastIndexOf('@')).replace("+", "%2B"), UTF_8);
+        return withHeader("Authorization", "Basic " + Base64.getEncoder().encodeToString(credentials.getBytes(UTF_8)));
     }
 
     public HttpCall withTimeout(Duration limit) {

@@ -23,6 +23,10 @@ public record HttpReply(int status, Map<String, String> headers, byte[] body, bo
 
     /** Whether the status says that the same call may work later. */
     public boolean isWorthRetrying() {
+        return isWorthRetrying(status);
+    }
+
+    public static boolean isWorthRetrying(int status) {
         return status >= 500 || status == 429;
     }
 

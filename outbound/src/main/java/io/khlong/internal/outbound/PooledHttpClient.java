@@ -79,8 +79,7 @@ final class PooledHttpClient implements AutoCloseable {
         });
         return reply.orTimeout(call.timeout().toMillis(), TimeUnit.MILLISECONDS).exceptionally(failure -> {
             throw failure instanceof TimeoutException
-                    ? new CallFailedException(
-                            "No reply within " + call.timeout().toMillis() + " ms", true)
+                    ? CallFailedException.timeout(call.timeout())
                     : CallFailedException.from(failure);
         });
     }

@@ -9,10 +9,10 @@ import software.amazon.awssdk.http.auth.aws.signer.AwsV4HttpSigner;
 import software.amazon.awssdk.identity.spi.AwsCredentialsIdentity;
 
 /** Signature Version 4, by the AWS SDK's signer. */
-public final class RequestSigner {
+final class RequestSigner {
     private RequestSigner() {}
 
-    public static HttpCall sign(HttpCall call, Credentials credentials, String service, String region) {
+    static HttpCall sign(HttpCall call, Credentials credentials, String service, String region) {
         String authority = call.url().getRawAuthority();
         String host = authority.substring(authority.lastIndexOf('@') + 1);
         // The signer reads the host from the URL, and drops a scheme's default port; the header that is sent must

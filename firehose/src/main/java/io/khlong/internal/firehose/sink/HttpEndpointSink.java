@@ -45,7 +45,7 @@ public record HttpEndpointSink(Target.Http target, Outbound outbound) implements
         Job.Slice slice = job.slice(MAX_RECORDS, Job.MAX_SLICE_BYTES);
         long end = slice.end();
         HttpCall call = new HttpCall("POST", target.url(), headers(job), body(job, slice), TIMEOUT, MAX_REPLY_BYTES);
-        return outbound.send(BasicAuthentication.apply(call))
+        return outbound.send(call.withCredentialsFromUrl())
                 .handleAsync(
                         (reply, failure) -> {
                             if (failure == null && reply.status() == TOO_LARGE) {

@@ -112,7 +112,7 @@ public record SearchSink(Target.Search target, Outbound outbound) implements Sin
                 }
                 Failure failure = new Failure(
                         String.valueOf(status), Excerpt.of(item.path("error").toString()));
-                if (status == 429 || status >= 500) {
+                if (HttpReply.isWorthRetrying(status)) {
                     toRetry = failure;
                 } else {
                     refused(sent.get(i), failure);
@@ -135,8 +135,8 @@ public record SearchSink(Target.Search target, Outbound outbound) implements Sin
                 body,
                 TIMEOUT,
                 MAX_REPLY_BYTES);
-        return BasicAuthentication.isIn(call.url())
-                ? BasicAuthentication.apply(call)
+        return call.hasCredentialsInUrl()
+                ? call.withCredentialsFromUrl()
                 : outbound.sign(call, isServerless() ? "aoss" : "es", job.region());
     }
 

@@ -8,8 +8,8 @@ final class Unanswered {
     private Unanswered() {}
 
     static Failure of(String codePrefix, Throwable failure) {
-        String reason = CallFailedException.from(failure).getMessage();
+        CallFailedException failed = CallFailedException.from(failure);
         return new Failure(
-                codePrefix + (reason.startsWith("No reply within") ? "RequestTimeout" : "ConnectionFailed"), reason);
+                codePrefix + (failed.isTimeout() ? "RequestTimeout" : "ConnectionFailed"), failed.getMessage());
     }
 }

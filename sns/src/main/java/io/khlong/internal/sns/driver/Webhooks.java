@@ -1,13 +1,9 @@
 package io.khlong.internal.sns.driver;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.khlong.internal.outbound.HttpCall;
 import io.khlong.internal.sns.delivery.Delivery;
 import io.khlong.internal.sns.message.Notice;
 import java.net.URI;
-import java.net.URLDecoder;
-import java.util.Base64;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -35,19 +31,9 @@ final class Webhooks {
         }
         headers.put("Content-Type", delivery.route().terms().contentType());
         headers.put("User-Agent", "Amazon Simple Notification Service Agent");
-        return withCredentials(HttpCall.of("POST", url, delivery.body()).withHeaders(headers))
+        return HttpCall.of("POST", url, delivery.body())
+                .withHeaders(headers)
+                .withCredentialsFromUrl()
                 .withMaxReplyBytes(MAX_REPLY_BYTES);
-    }
-
-    /** Sends any credentials in the call's URL as Basic authentication. */
-    private static HttpCall withCredentials(HttpCall call) {
-        String authority = call.url().getRawAuthority();
-        int at = authority.lastIndexOf('@');
-        if (at < 0) {
-            return call;
-        }
-        String credentials = URLDecoder.decode(authority.substring(0, at).replace("+", "%2B"), UTF_8);
-        return call.withHeader(
-                "Authorization", "Basic " + Base64.getEncoder().encodeToString(credentials.getBytes(UTF_8)));
     }
 }
