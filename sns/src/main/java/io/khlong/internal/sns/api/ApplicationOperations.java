@@ -1,10 +1,8 @@
 package io.khlong.internal.sns.api;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import io.khlong.internal.engine.machine.Address;
-import io.khlong.internal.engine.machine.Rejection;
 import io.khlong.internal.engine.runtime.Engine;
 import io.khlong.internal.sns.message.SnsError;
 import io.khlong.internal.sns.mobile.ApplicationCommands;
@@ -27,33 +25,15 @@ import io.khlong.internal.sns.model.SnsOperations;
 import io.khlong.internal.wire.aws.AwsRequest;
 import io.khlong.internal.wire.aws.Caller;
 import io.khlong.internal.wire.aws.Routes;
-import io.khlong.internal.wire.shape.Violation;
 import io.khlong.internal.wire.text.Alphabet;
 import io.khlong.internal.wire.text.Excerpt;
-import io.khlong.internal.wire.text.XmlText;
 import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
-import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 
 /** Platform applications and their endpoints. */
 record ApplicationOperations(Engine engine, Pages pages) {
-    private static final String PRINCIPAL = "PlatformPrincipal";
-    private static final String CREDENTIAL = "PlatformCredential";
-    private static final int MAX_VALUE_BYTES = 2048;
     private static final Alphabet NAME = Alphabet.IDENTIFIER.with(".");
-    private static final Set<String> NEED_NO_PRINCIPAL = Set.of("GCM", "MPNS");
-    private static final Set<String> STORED_ONLY = Set.of(
-            "SuccessFeedbackRoleArn",
-            "FailureFeedbackRoleArn",
-            "SuccessFeedbackSampleRate",
-            "ApplePlatformTeamID",
-            "ApplePlatformBundleID");
-    private static final Set<String> EVENTS =
-            Set.of("EventEndpointCreated", "EventEndpointDeleted", "EventEndpointUpdated", "EventDeliveryFailure");
 
     void register(Routes routes) {
         routes.add(SnsOperations.CREATE_PLATFORM_APPLICATION, this::create);
@@ -71,7 +51,7 @@ record ApplicationOperations(Engine engine, Pages pages) {
                 (input, request) -> Requests.run(
                         engine,
                         application(input.platformApplicationArn()),
-                        new ApplicationCommands.Configure(applicationAttributes(input.attributes()), false)));
+                        new ApplicationCommands.Configure(MobileAttributes.ofApplication(input.attributes()), false)));
         routes.add(SnsOperations.LIST_PLATFORM_APPLICATIONS, this::list);
         routes.add(SnsOperations.CREATE_PLATFORM_ENDPOINT, this::createDevice);
         routes.add(SnsOperations.LIST_ENDPOINTS_BY_PLATFORM_APPLICATION, this::listDevices);
@@ -85,7 +65,7 @@ record ApplicationOperations(Engine engine, Pages pages) {
             return Requests.run(
                     engine,
                     device.application(),
-                    new ApplicationCommands.SetDevice(device.id(), deviceAttributes(input.attributes())));
+                    new ApplicationCommands.SetDevice(device.id(), MobileAttributes.ofDevice(input.attributes())));
         });
         routes.add(SnsOperations.DELETE_ENDPOINT, (input, request) -> {
             DeviceArn device = device(input.endpointArn());
@@ -108,18 +88,12 @@ record ApplicationOperations(Engine engine, Pages pages) {
         if (!Applications.PLATFORMS.contains(input.platform())) {
             throw SnsError.invalid("Platform", Excerpt.of(input.platform()) + " is not supported");
         }
-        boolean hasPrincipal = input.attributes().containsKey(PRINCIPAL);
-        if (hasPrincipal != input.attributes().containsKey(CREDENTIAL)
-                && (hasPrincipal || !NEED_NO_PRINCIPAL.contains(input.platform()))) {
-            throw SnsError.invalid(
-                    "Attributes",
-                    (hasPrincipal ? PRINCIPAL : CREDENTIAL) + " attribute provided without "
-                            + (hasPrincipal ? CREDENTIAL : PRINCIPAL));
-        }
+        MobileAttributes.checkCredentials(input.platform(), input.attributes());
         Caller caller = request.caller();
         Address application = Applications.address(caller.account(), caller.region(), input.platform(), name);
         return engine.submit(
-                        application, new ApplicationCommands.Configure(applicationAttributes(input.attributes()), true))
+                        application,
+                        new ApplicationCommands.Configure(MobileAttributes.ofApplication(input.attributes()), true))
                 .thenApply(done -> new CreatePlatformApplicationResponse(
                         Applications.arn(caller.account(), caller.region(), application.name())));
     }
@@ -142,7 +116,7 @@ record ApplicationOperations(Engine engine, Pages pages) {
         Map<String, String> attributes = new LinkedHashMap<>(requireNonNullElse(input.attributes(), Map.of()));
         attributes.putIfAbsent("Token", input.token());
         attributes.putIfAbsent("CustomUserData", requireNonNullElse(input.customUserData(), ""));
-        return engine.submit(application, new ApplicationCommands.CreateDevice(deviceAttributes(attributes)))
+        return engine.submit(application, new ApplicationCommands.CreateDevice(MobileAttributes.ofDevice(attributes)))
                 .thenApply(id -> new CreateEndpointResponse(new DeviceArn(application, id).toString()));
     }
 
@@ -157,63 +131,6 @@ record ApplicationOperations(Engine engine, Pages pages) {
                                 new DeviceArn(application, item.name()).toString(),
                                 AttributeRecords.decode(item.value())),
                         ListEndpointsByPlatformApplicationResponse::new));
-    }
-
-    /** A provider's credentials are the gateway's business and never read back, so they are not kept. */
-    private static Map<String, String> applicationAttributes(Map<String, String> given) {
-        Map<String, String> kept = new TreeMap<>();
-        required(given).forEach((name, value) -> {
-            if (EVENTS.contains(name) && !value.isEmpty()) {
-                throw SnsError.invalid("Attributes", "Khlong does not support " + name);
-            } else if (name.equals("Enabled") || STORED_ONLY.contains(name)) {
-                kept.put(name, checkedValue(name, value));
-            } else if (!name.equals(PRINCIPAL) && !name.equals(CREDENTIAL) && !EVENTS.contains(name)) {
-                throw unknown(name);
-            }
-        });
-        return kept;
-    }
-
-    private static Map<String, String> deviceAttributes(Map<String, String> given) {
-        Map<String, String> checked = new TreeMap<>();
-        required(given).forEach((name, value) -> {
-            if (!Set.of("Token", "Enabled", "CustomUserData").contains(name)) {
-                throw unknown(name);
-            }
-            if (name.equals("Token") && value.isEmpty()) {
-                throw SnsError.invalid("Token", "cannot be empty");
-            }
-            checked.put(name, checkedValue(name, value));
-        });
-        return checked;
-    }
-
-    private static String checkedValue(String name, String value) {
-        String fault = null;
-        if (value.getBytes(UTF_8).length > MAX_VALUE_BYTES) {
-            fault = "must be at most " + MAX_VALUE_BYTES + " bytes long in UTF-8 encoding";
-        } else if (XmlText.indexOfForbidden(value) >= 0) {
-            fault = "must not hold control characters";
-        } else if (name.equals("Enabled") && !value.equalsIgnoreCase("true") && !value.equalsIgnoreCase("false")) {
-            fault = "must be true or false";
-        }
-        if (fault != null) {
-            throw SnsError.invalid("Attributes", "Invalid value for attribute: " + name + ": " + fault);
-        }
-        return name.equals("Enabled") ? value.toLowerCase(Locale.ROOT) : value;
-    }
-
-    /** AWS reports this only after it has checked the ARN. */
-    private static Map<String, String> required(Map<String, String> attributes) {
-        if (attributes.isEmpty()) {
-            throw SnsService.VALIDATION.because(Violation.describe(List.of(new Violation(
-                    Violation.Kind.MISSING, "Attributes", "attributes", "null", "Member must not be null"))));
-        }
-        return attributes;
-    }
-
-    private static Rejection unknown(String name) {
-        return SnsError.invalid("Attributes", "Invalid attribute name: " + Excerpt.of(name));
     }
 
     private static Address application(String arn) {

@@ -15,6 +15,7 @@ import io.khlong.internal.kit.admin.AdminRoute.Access;
 import io.khlong.internal.sns.delivery.Failure;
 import io.khlong.internal.sns.driver.RsaSigner;
 import io.khlong.internal.sns.driver.SigningKey;
+import io.khlong.internal.sns.message.Arns;
 import io.khlong.internal.sns.message.Notice;
 import io.khlong.internal.sns.message.SnsError;
 import io.khlong.internal.sns.mobile.SmsAccount;
@@ -146,7 +147,8 @@ public record OwnRoutes(Engine engine, RsaSigner signer) {
                                         "messageId", failure.messageId().toString())
                                 .writeStringProperty("timestamp", Notice.formatTime(failure.at()))
                                 .writeStringProperty(
-                                        "subscriptionArn", Topics.arn(topic) + ":" + failure.subscriptionId())
+                                        "subscriptionArn",
+                                        Arns.ofSubscription(Topics.arn(topic), failure.subscriptionId()))
                                 .writeStringProperty("reason", failure.reason())
                                 .writeStringProperty("detail", failure.detail())
                                 .writeStringProperty("fate", failure.fate().name())

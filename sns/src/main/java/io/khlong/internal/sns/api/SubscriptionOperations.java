@@ -7,6 +7,7 @@ import io.khlong.internal.engine.runtime.Engine;
 import io.khlong.internal.kit.Arn;
 import io.khlong.internal.kit.token.Listings;
 import io.khlong.internal.sns.driver.RsaSigner;
+import io.khlong.internal.sns.message.Arns;
 import io.khlong.internal.sns.message.SnsError;
 import io.khlong.internal.sns.model.ConfirmSubscriptionInput;
 import io.khlong.internal.sns.model.ConfirmSubscriptionResponse;
@@ -66,7 +67,9 @@ record SubscriptionOperations(Engine engine, Pages pages, RsaSigner signer) {
         return keyIf(!unsigned)
                 .thenCompose(key -> engine.submit(topic, command))
                 .thenApply(made -> new SubscribeResponse(
-                        made.pending() && !alwaysArn ? "pending confirmation" : Topics.arn(topic) + ":" + made.id()));
+                        made.pending() && !alwaysArn
+                                ? "pending confirmation"
+                                : Arns.ofSubscription(Topics.arn(topic), made.id())));
     }
 
     /** Making the key takes a second or so, once. Waiting for it beforehand keeps that from delaying the first message. */
@@ -97,8 +100,8 @@ record SubscriptionOperations(Engine engine, Pages pages, RsaSigner signer) {
                         token.topic(),
                         new SubscriptionCommands.Confirm(
                                 token, Requests.isSigned(request), authenticate.equals("true")))
-                .thenApply(done ->
-                        new ConfirmSubscriptionResponse(Topics.arn(token.topic()) + ":" + token.subscriptionId()));
+                .thenApply(done -> new ConfirmSubscriptionResponse(
+                        Arns.ofSubscription(Topics.arn(token.topic()), token.subscriptionId())));
     }
 
     private CompletableFuture<NoOutput> unsubscribe(UnsubscribeInput input, AwsRequest request) {

@@ -222,7 +222,7 @@ final class Round {
 
     private void giveUp(Turn turn, Slot slot, Delivery delivery, Outcome outcome) {
         backlog.remove(slot);
-        Address queue = delivery.notice().isNotification() ? delivery.route().deadLetterQueue() : null;
+        Address queue = delivery.deadLetterQueue();
         if (queue != null) {
             Waybill waybill = new Waybill(
                     delivery.notice().id(), delivery.route().subscriptionId(), Waybill.Leg.DEAD_LETTER, null);

@@ -2,6 +2,8 @@ package io.khlong.internal.sns.delivery;
 
 import io.khlong.internal.engine.codec.Decoder;
 import io.khlong.internal.engine.codec.Encoder;
+import io.khlong.internal.engine.machine.Address;
+import io.khlong.internal.sns.message.Arns;
 import io.khlong.internal.sns.message.Notice;
 import io.khlong.internal.sns.message.Signature;
 import org.jspecify.annotations.Nullable;
@@ -13,8 +15,13 @@ public record Delivery(Notice notice, Route route, @Nullable Signature signature
         return route.raw() && notice.isNotification();
     }
 
+    /** A confirmation is never dead-lettered. */
+    public @Nullable Address deadLetterQueue() {
+        return notice.isNotification() ? route.deadLetterQueue() : null;
+    }
+
     public String subscriptionArn() {
-        return notice.topic() + ":" + route.subscriptionId();
+        return Arns.ofSubscription(notice.topic(), route.subscriptionId());
     }
 
     public String unsubscribeUrl() {

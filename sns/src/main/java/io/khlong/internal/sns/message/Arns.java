@@ -2,11 +2,17 @@ package io.khlong.internal.sns.message;
 
 import io.khlong.internal.kit.Arn;
 import io.khlong.internal.wire.text.Alphabet;
+import java.util.UUID;
 
-/** Reads the ARNs in requests, with AWS's words for what is wrong with one. */
+/** SNS's ARNs. */
 public final class Arns {
     private Arns() {}
 
+    public static String ofSubscription(Arn topic, UUID id) {
+        return topic + ":" + id;
+    }
+
+    /** Reads one from a request, with AWS's words for what is wrong with it. */
     public static Arn parse(String parameter, String text) {
         Arn arn = Arn.parse(text);
         if (arn == null) {

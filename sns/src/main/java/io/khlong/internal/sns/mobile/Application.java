@@ -15,7 +15,6 @@ import io.khlong.internal.kit.Digests;
 import io.khlong.internal.sns.message.SnsError;
 import java.util.Collections;
 import java.util.Map;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** One platform application. Its endpoints, of which there can be millions, stay in the store. */
@@ -54,9 +53,8 @@ public final class Application implements Untimed, Resettable {
 
     /** Creates the application if need be. */
     void set(Turn turn, Map<String, String> changes) {
-        Map<String, String> merged = new TreeMap<>(isVacant() ? Map.of(ENABLED, "true") : attributes);
-        merged.putAll(changes);
-        merged.values().removeIf(String::isEmpty);
+        Map<String, String> merged =
+                AttributeRecords.merged(isVacant() ? Map.of(ENABLED, "true") : attributes, changes);
         id = isVacant() ? turn.newId() : id;
         attributes = Collections.unmodifiableMap(merged);
         turn.put(

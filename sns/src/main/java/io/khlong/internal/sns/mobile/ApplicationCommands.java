@@ -8,7 +8,6 @@ import io.khlong.internal.engine.machine.Rejection;
 import io.khlong.internal.engine.machine.Turn;
 import io.khlong.internal.sns.message.SnsError;
 import java.util.Map;
-import java.util.TreeMap;
 
 /** The commands about a platform application and its endpoints. Their attributes have been checked. */
 public final class ApplicationCommands {
@@ -48,7 +47,7 @@ public final class ApplicationCommands {
     public record CreateDevice(Map<String, String> attributes) implements Command<Application, String> {
         @Override
         public String run(Application application, Turn turn) {
-            Map<String, String> wanted = merged(Map.of(Application.ENABLED, "true"), attributes);
+            Map<String, String> wanted = AttributeRecords.merged(Map.of(Application.ENABLED, "true"), attributes);
             String id = application.deviceWithToken(turn, requireNonNull(wanted.get(Application.TOKEN)));
             if (id == null) {
                 id = turn.newUuid().toString();
@@ -75,7 +74,7 @@ public final class ApplicationCommands {
         @Override
         public Done run(Application application, Turn turn) {
             Map<String, String> before = new GetDevice(id).run(application, turn);
-            Map<String, String> after = merged(before, attributes);
+            Map<String, String> after = AttributeRecords.merged(before, attributes);
             String holder = application.deviceWithToken(turn, requireNonNull(after.get(Application.TOKEN)));
             if (holder != null && !holder.equals(id)) {
                 throw tokenTaken(application, holder, ".");
@@ -120,17 +119,11 @@ public final class ApplicationCommands {
         public Done run(Application application, Turn turn) {
             Map<String, String> device = application.device(turn, id);
             if (device != null && token.equals(device.get(Application.TOKEN))) {
-                application.replaceDevice(turn, id, device, merged(device, Map.of(Application.ENABLED, "false")));
+                application.replaceDevice(
+                        turn, id, device, AttributeRecords.merged(device, Map.of(Application.ENABLED, "false")));
             }
             return Done.DONE;
         }
-    }
-
-    private static Map<String, String> merged(Map<String, String> current, Map<String, String> changes) {
-        Map<String, String> merged = new TreeMap<>(current);
-        merged.putAll(changes);
-        merged.values().removeIf(String::isEmpty);
-        return merged;
     }
 
     /** Clients take the ARN out of this sentence. */

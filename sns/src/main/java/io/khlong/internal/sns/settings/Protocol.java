@@ -39,6 +39,11 @@ public enum Protocol {
         return this == EMAIL || this == EMAIL_JSON;
     }
 
+    /** Whether the subscriber has no key, and so confirms, ends and restores its subscription by links in messages. */
+    public boolean followsLinks() {
+        return isHttp() || isMail();
+    }
+
     /** Whether the subscriber is outside Khlong, so that a courier must take messages to it. */
     public boolean isOutside() {
         return this != SQS && this != FIREHOSE;

@@ -3,7 +3,6 @@ package io.khlong.internal.sns.topic;
 import io.khlong.internal.engine.machine.Command;
 import io.khlong.internal.engine.machine.Turn;
 import io.khlong.internal.sns.delivery.Failure;
-import io.khlong.internal.sns.message.SnsError;
 import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -48,9 +47,7 @@ public record Explanation(History.Published published, int duplicates, List<Verd
         public Explanation run(TopicMachine machine, Turn turn) {
             Topic topic = machine.topic();
             Trail trail = topic.dispatcher.history.trailOf(messageId);
-            if (trail == null) {
-                throw SnsError.NOT_FOUND.because("The message is not among the topic's recent ones");
-            }
+
             return new Explainer(topic.subscriptions, trail, topic.dispatcher.history.failuresSince(0))
                     .explain(text, limit);
         }

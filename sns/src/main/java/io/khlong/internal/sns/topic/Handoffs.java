@@ -102,9 +102,7 @@ final class Handoffs {
     }
 
     private static Waybill waybill(Delivery delivery, Waybill.Leg leg) {
-        Address deadLetterQueue =
-                delivery.notice().isNotification() ? delivery.route().deadLetterQueue() : null;
-        return new Waybill(delivery.notice().id(), delivery.route().subscriptionId(), leg, deadLetterQueue);
+        return new Waybill(delivery.notice().id(), delivery.route().subscriptionId(), leg, delivery.deadLetterQueue());
     }
 
     void settled(long now, List<Sender.Settlement> settlements) {

@@ -5,6 +5,7 @@ import io.khlong.internal.sns.delivery.Failure;
 import io.khlong.internal.sns.delivery.Route;
 import io.khlong.internal.sns.delivery.Success;
 import io.khlong.internal.sns.message.Draft;
+import io.khlong.internal.sns.message.SnsError;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -16,7 +17,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.UUID;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A topic's recent publishes and failures, for people to look at. It is not stored, and the lists are the first thing
@@ -110,9 +110,12 @@ public final class History extends Cache.Item {
         return latest;
     }
 
-    @Nullable
     Trail trailOf(UUID messageId) {
-        return trails.get(messageId);
+        Trail trail = trails.get(messageId);
+        if (trail == null) {
+            throw SnsError.NOT_FOUND.because("The message is not among the topic's recent ones");
+        }
+        return trail;
     }
 
     /** Newest first. */

@@ -8,6 +8,7 @@ import io.khlong.internal.firehose.stream.DeliveryStreams;
 import io.khlong.internal.kit.Arn;
 import io.khlong.internal.sns.courier.Couriers;
 import io.khlong.internal.sns.delivery.Route;
+import io.khlong.internal.sns.message.Arns;
 import io.khlong.internal.sns.settings.DeliveryTerms;
 import io.khlong.internal.sns.settings.Endpoints;
 import io.khlong.internal.sns.settings.Protocol;
@@ -104,7 +105,7 @@ final class Subscription {
 
     Listing listing(Arn topic) {
         return new Listing(
-                state == State.PENDING ? "PendingConfirmation" : topic + ":" + id,
+                state == State.PENDING ? "PendingConfirmation" : Arns.ofSubscription(topic, id),
                 owner,
                 settings.protocol().wireName(),
                 settings.shownEndpoint(),

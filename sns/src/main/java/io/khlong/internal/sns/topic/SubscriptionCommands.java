@@ -5,6 +5,7 @@ import io.khlong.internal.engine.machine.Done;
 import io.khlong.internal.engine.machine.Machine;
 import io.khlong.internal.engine.machine.Turn;
 import io.khlong.internal.kit.Arn;
+import io.khlong.internal.sns.message.Arns;
 import io.khlong.internal.sns.message.Notice;
 import io.khlong.internal.sns.message.SnsError;
 import io.khlong.internal.sns.settings.Endpoints;
@@ -82,7 +83,7 @@ public final class SubscriptionCommands {
                     turn.newUuid(), topic.subscriptions.nextOrdinal(), owner, turn.newUuid(), settings);
             boolean othersQueue = protocol == Protocol.SQS
                     && !Endpoints.arnOf(endpoint).account().equals(owner);
-            if (protocol.isHttp() || protocol.isMail() || othersQueue) {
+            if (protocol.followsLinks() || othersQueue) {
                 subscription.state = Subscription.State.PENDING;
                 subscription.confirmedWithCredentials = false;
             }
@@ -141,8 +142,7 @@ public final class SubscriptionCommands {
                 subscription.lapsesAt = turn.now() + RESTORABLE_MILLIS;
             });
             topic.replays.resume(subscription);
-            Protocol protocol = subscription.settings.protocol();
-            boolean restorable = !signed && (protocol.isHttp() || protocol.isMail());
+            boolean restorable = !signed && subscription.settings.protocol().followsLinks();
             if (restorable) {
                 topic.sendToken(turn, subscription, Notice.Type.UNSUBSCRIBE_CONFIRMATION, baseUrl);
             }
@@ -160,13 +160,11 @@ public final class SubscriptionCommands {
             Subscription subscription = existing(machine, id);
             Arn topic = Topics.arn(machine.address);
             Map<String, String> shown = subscription.settings.shown();
-            shown.put("SubscriptionArn", topic + ":" + id);
+            shown.put("SubscriptionArn", Arns.ofSubscription(topic, id));
             shown.put("TopicArn", topic.toString());
             shown.put("Owner", subscription.owner);
-            // Callers have no identity but their account, so one user stands for them all.
-            shown.put(
-                    "SubscriptionPrincipal",
-                    "arn:" + Arn.partitionOf(topic.region()) + ":iam::" + subscription.owner + ":user/khlong-client");
+            // Which key subscribed is not kept, so one user stands for them all.
+            shown.put("SubscriptionPrincipal", Arn.ofUser(subscription.owner, topic.region(), "khlong-client"));
             shown.put("PendingConfirmation", String.valueOf(subscription.state == Subscription.State.PENDING));
             shown.put("ConfirmationWasAuthenticated", String.valueOf(subscription.confirmedWithCredentials));
             if (subscription.settings.protocol().isHttp()) {

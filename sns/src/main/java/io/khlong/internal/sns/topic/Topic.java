@@ -11,6 +11,7 @@ import io.khlong.internal.engine.store.StoreReader;
 import io.khlong.internal.kit.Arn;
 import io.khlong.internal.kit.Tags;
 import io.khlong.internal.sns.delivery.Route;
+import io.khlong.internal.sns.message.Arns;
 import io.khlong.internal.sns.message.Content;
 import io.khlong.internal.sns.message.Notice;
 import io.khlong.internal.sns.settings.TopicSettings;
@@ -91,7 +92,7 @@ final class Topic {
         String text = type == Notice.Type.SUBSCRIPTION_CONFIRMATION
                 ? "You have chosen to subscribe to the topic " + arn
                         + ".\nTo confirm the subscription, visit the SubscribeURL included in this message."
-                : "You have chosen to deactivate subscription " + arn + ":" + subscription.id
+                : "You have chosen to deactivate subscription " + Arns.ofSubscription(arn, subscription.id)
                         + ".\nTo cancel this operation and restore the subscription, visit the SubscribeURL included in this message.";
         Notice notice = new Notice(
                 type,

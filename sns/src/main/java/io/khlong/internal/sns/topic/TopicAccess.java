@@ -40,7 +40,7 @@ final class TopicAccess {
         String account = claim.attempt().principal().account();
         if (account != null) {
             claim.check(subscription != null && belongsTo(subscription, account, claim) ? account : owner, policy);
-        } else if (subscription == null || !hasLinkToEndIt(subscription)) {
+        } else if (subscription == null || !subscription.settings.protocol().followsLinks()) {
             throw claim.denied("only an HTTP or email subscription can be ended by an unsigned request");
         }
     }
@@ -53,11 +53,5 @@ final class TopicAccess {
                                 .account()
                                 .equals(account)
                         && !claim.attempt().action().equals("sns:SetSubscriptionAttributes"));
-    }
-
-    /** Such a subscriber has no key, and is sent a token to undo the end with. */
-    private static boolean hasLinkToEndIt(Subscription subscription) {
-        Protocol protocol = subscription.settings.protocol();
-        return protocol.isHttp() || protocol.isMail();
     }
 }

@@ -18,7 +18,8 @@ import java.util.UUID;
 
 /** The commands about a topic itself. */
 public final class TopicCommands {
-    static final int MAX_LARGE_MESSAGE_SUBSCRIPTIONS = 100;
+    /** As on AWS, it is checked when the size is raised, and not by Subscribe. */
+    private static final int MAX_LARGE_MESSAGE_SUBSCRIPTIONS = 100;
 
     private TopicCommands() {}
 
@@ -161,10 +162,11 @@ public final class TopicCommands {
         @Override
         public Optional<String> run(TopicMachine machine, Turn turn) {
             Subscription subscription = SubscriptionCommands.existing(machine, subscriptionId);
-            Draft draft = machine.topic().dispatcher.history.snapshot().publishes().stream()
-                    .filter(message -> message.messageId().equals(messageId))
-                    .findFirst()
-                    .orElseThrow(() -> SnsError.NOT_FOUND.because("The message is not among the topic's recent ones"))
+            Draft draft = machine.topic()
+                    .dispatcher
+                    .history
+                    .trailOf(messageId)
+                    .published
                     .draft();
             if (subscription.state == Subscription.State.PENDING) {
                 return Optional.of("the subscription has not been confirmed");
