@@ -15,7 +15,7 @@ import java.util.List;
 public record KinesisModule(ServiceContext context) implements ServiceModule {
     @Override
     public List<MachineKind> machineKinds() {
-        return List.of(new Streams(context.enforceQuotas(), context.enforcePolicies()), new AccountMachine.Kind());
+        return List.of(new Streams(context.enforceQuotas(), context.enforcePolicies()), AccountMachine.MACHINES);
     }
 
     @Override

@@ -62,7 +62,7 @@ final class Services implements AutoCloseable {
     List<MachineKind> machineKinds() {
         return Stream.concat(
                         modules.stream().flatMap(module -> module.machineKinds().stream()),
-                        Stream.of(new SecretKeeper.Kind()))
+                        Stream.of(SecretKeeper.MACHINES))
                 .toList();
     }
 

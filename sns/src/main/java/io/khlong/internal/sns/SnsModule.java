@@ -52,9 +52,9 @@ public final class SnsModule implements ServiceModule {
                         signer, context.enforceQuotas(), context.enforcePolicies(), !options.unsignedQueueEnvelopes()),
                 new Couriers(carriers),
                 new Applications(),
-                new SmsAccount.Kind(),
-                new Unsent.Kind(),
-                new KeyKeeper.Kind());
+                SmsAccount.MACHINES,
+                Unsent.MACHINES,
+                KeyKeeper.MACHINES);
     }
 
     @Override

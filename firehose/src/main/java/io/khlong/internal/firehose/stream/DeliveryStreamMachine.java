@@ -11,13 +11,14 @@ import io.khlong.internal.engine.machine.Resettable;
 import io.khlong.internal.engine.machine.Turn;
 import io.khlong.internal.engine.machine.Writes;
 import io.khlong.internal.engine.store.StoreReader;
+import io.khlong.internal.kit.Restorable;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One delivery stream name, and the stream that has it now, if any. */
-public final class DeliveryStreamMachine implements Receiver, Resettable {
+public final class DeliveryStreamMachine implements Restorable, Receiver, Resettable {
     /** How long a stream is being created or deleted, while quotas are enforced. */
     private static final long TRANSITION_MILLIS = 500;
 
@@ -40,7 +41,8 @@ public final class DeliveryStreamMachine implements Receiver, Resettable {
         this.kind = kind;
     }
 
-    void restore(byte[] root, StoreReader store) {
+    @Override
+    public void restore(byte[] root, StoreReader store) {
         stream = new DeliveryStream(this, Definition.decode(new Decoder(root, VERSION)));
         stream.restore(store);
     }

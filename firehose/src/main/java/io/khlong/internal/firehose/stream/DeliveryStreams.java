@@ -4,15 +4,13 @@ import io.khlong.internal.engine.codec.Decoder;
 import io.khlong.internal.engine.codec.Encoder;
 import io.khlong.internal.engine.machine.Address;
 import io.khlong.internal.engine.machine.Cache;
-import io.khlong.internal.engine.machine.Machine;
-import io.khlong.internal.engine.machine.MachineKind;
 import io.khlong.internal.engine.machine.Writes;
-import io.khlong.internal.engine.store.StoreReader;
 import io.khlong.internal.kit.Arn;
 import io.khlong.internal.kit.NameIndex;
+import io.khlong.internal.kit.Restorable;
 
 /** Makes delivery stream machines, and says where they and their listing are. */
-public record DeliveryStreams(boolean enforceQuotas, Courier courier) implements MachineKind {
+public record DeliveryStreams(boolean enforceQuotas, Courier courier) implements Restorable.Kind {
     private static final String KIND = "delivery-stream";
     private static final String ARN_PREFIX = "deliverystream/";
     private static final int LISTING_VERSION = 1;
@@ -59,14 +57,7 @@ public record DeliveryStreams(boolean enforceQuotas, Courier courier) implements
     }
 
     @Override
-    public Machine vacant(Address address, Cache cache) {
+    public Restorable vacant(Address address, Cache cache) {
         return new DeliveryStreamMachine(address, cache, this);
-    }
-
-    @Override
-    public Machine restore(Address address, byte[] root, StoreReader store, Cache cache) {
-        DeliveryStreamMachine machine = new DeliveryStreamMachine(address, cache, this);
-        machine.restore(root, store);
-        return machine;
     }
 }

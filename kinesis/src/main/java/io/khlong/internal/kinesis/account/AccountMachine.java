@@ -3,48 +3,30 @@ package io.khlong.internal.kinesis.account;
 import io.khlong.internal.engine.codec.Decoder;
 import io.khlong.internal.engine.codec.Encoder;
 import io.khlong.internal.engine.machine.Address;
-import io.khlong.internal.engine.machine.Cache;
 import io.khlong.internal.engine.machine.Command;
-import io.khlong.internal.engine.machine.Machine;
 import io.khlong.internal.engine.machine.MachineKind;
 import io.khlong.internal.engine.machine.Resettable;
 import io.khlong.internal.engine.machine.Turn;
 import io.khlong.internal.engine.machine.Untimed;
 import io.khlong.internal.engine.store.StoreReader;
+import io.khlong.internal.kit.Restorable;
 
 /** The Kinesis settings of one account in one region. */
-public final class AccountMachine implements Untimed, Resettable {
+public final class AccountMachine implements Restorable, Untimed, Resettable {
     private static final String KIND = "kinesis-account";
     private static final int VERSION = 1;
 
-    private final Address address;
-    private Commitment commitment;
+    public static final MachineKind MACHINES = Restorable.kind(KIND, (address, cache) -> new AccountMachine(address));
 
-    private AccountMachine(Address address, Commitment commitment) {
+    private final Address address;
+    private Commitment commitment = Commitment.NEVER_MADE;
+
+    private AccountMachine(Address address) {
         this.address = address;
-        this.commitment = commitment;
     }
 
     public static Address address(String account, String region) {
         return new Address(KIND, account, region, "");
-    }
-
-    public record Kind() implements MachineKind {
-        @Override
-        public String name() {
-            return KIND;
-        }
-
-        @Override
-        public Machine vacant(Address address, Cache cache) {
-            return new AccountMachine(address, Commitment.NEVER_MADE);
-        }
-
-        @Override
-        public Machine restore(Address address, byte[] root, StoreReader store, Cache cache) {
-            Decoder in = new Decoder(root, VERSION);
-            return new AccountMachine(address, new Commitment(in.number(), in.number()));
-        }
     }
 
     public record GetCommitment() implements Command<AccountMachine, Commitment> {
@@ -70,6 +52,12 @@ public final class AccountMachine implements Untimed, Resettable {
             }
             return changed;
         }
+    }
+
+    @Override
+    public void restore(byte[] root, StoreReader store) {
+        Decoder in = new Decoder(root, VERSION);
+        commitment = new Commitment(in.number(), in.number());
     }
 
     @Override

@@ -7,12 +7,13 @@ import io.khlong.internal.engine.machine.Turn;
 import io.khlong.internal.engine.machine.Writes;
 import io.khlong.internal.engine.store.StoreReader;
 import io.khlong.internal.kinesis.record.KinesisError;
+import io.khlong.internal.kit.Restorable;
 import io.khlong.internal.kit.access.Claim;
 import io.khlong.internal.kit.access.Protected;
 import org.jspecify.annotations.Nullable;
 
 /** One stream name, and the stream that has it now, if any. */
-public final class StreamMachine implements Protected, Resettable {
+public final class StreamMachine implements Restorable, Protected, Resettable {
     final Address address;
     final Cache cache;
     final boolean enforceQuotas;
@@ -26,7 +27,8 @@ public final class StreamMachine implements Protected, Resettable {
         this.access = new StreamAccess(address, kind.enforcePolicies());
     }
 
-    void restore(byte[] root, StoreReader store) {
+    @Override
+    public void restore(byte[] root, StoreReader store) {
         stream = DataStream.restore(this, root, store);
     }
 

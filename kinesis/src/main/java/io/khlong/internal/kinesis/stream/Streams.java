@@ -2,18 +2,16 @@ package io.khlong.internal.kinesis.stream;
 
 import io.khlong.internal.engine.machine.Address;
 import io.khlong.internal.engine.machine.Cache;
-import io.khlong.internal.engine.machine.Machine;
-import io.khlong.internal.engine.machine.MachineKind;
 import io.khlong.internal.engine.machine.Rejection;
-import io.khlong.internal.engine.store.StoreReader;
 import io.khlong.internal.kinesis.record.KinesisError;
 import io.khlong.internal.kit.Arn;
 import io.khlong.internal.kit.NameIndex;
+import io.khlong.internal.kit.Restorable;
 import io.khlong.internal.wire.text.Alphabet;
 import org.jspecify.annotations.Nullable;
 
 /** Makes stream machines, and says where they and their listings are. */
-public record Streams(boolean enforceQuotas, boolean enforcePolicies) implements MachineKind {
+public record Streams(boolean enforceQuotas, boolean enforcePolicies) implements Restorable.Kind {
     private static final String KIND = "stream";
     private static final String SERVICE = "kinesis";
     private static final String RESOURCE_PREFIX = "stream/";
@@ -66,14 +64,7 @@ public record Streams(boolean enforceQuotas, boolean enforcePolicies) implements
     }
 
     @Override
-    public Machine vacant(Address address, Cache cache) {
+    public Restorable vacant(Address address, Cache cache) {
         return new StreamMachine(address, cache, this);
-    }
-
-    @Override
-    public Machine restore(Address address, byte[] root, StoreReader store, Cache cache) {
-        StreamMachine machine = new StreamMachine(address, cache, this);
-        machine.restore(root, store);
-        return machine;
     }
 }

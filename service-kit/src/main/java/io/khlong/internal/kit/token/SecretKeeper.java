@@ -3,46 +3,27 @@ package io.khlong.internal.kit.token;
 import io.khlong.internal.engine.codec.Decoder;
 import io.khlong.internal.engine.codec.Encoder;
 import io.khlong.internal.engine.machine.Address;
-import io.khlong.internal.engine.machine.Cache;
 import io.khlong.internal.engine.machine.Command;
-import io.khlong.internal.engine.machine.Machine;
 import io.khlong.internal.engine.machine.MachineKind;
 import io.khlong.internal.engine.machine.Turn;
 import io.khlong.internal.engine.machine.Untimed;
 import io.khlong.internal.engine.store.StoreReader;
+import io.khlong.internal.kit.Restorable;
 import org.jspecify.annotations.Nullable;
 
 /** Holds the secret that seals tokens, so that it outlives restarts and every node has the same one. */
-public final class SecretKeeper implements Untimed {
+public final class SecretKeeper implements Restorable, Untimed {
     private static final String KIND = "token-secret";
     private static final int VERSION = 1;
     private static final int SECRET_BYTES = 32;
+
+    public static final MachineKind MACHINES = Restorable.kind(KIND, (address, cache) -> new SecretKeeper());
 
     static final Address ADDRESS = new Address(KIND, "", "", "");
 
     private byte @Nullable [] secret;
 
-    private SecretKeeper(byte @Nullable [] secret) {
-        this.secret = secret;
-    }
-
-    /** Makes this machine. */
-    public record Kind() implements MachineKind {
-        @Override
-        public String name() {
-            return KIND;
-        }
-
-        @Override
-        public Machine vacant(Address address, Cache cache) {
-            return new SecretKeeper(null);
-        }
-
-        @Override
-        public Machine restore(Address address, byte[] root, StoreReader store, Cache cache) {
-            return new SecretKeeper(new Decoder(root, VERSION).bytes());
-        }
-    }
+    private SecretKeeper() {}
 
     /** Replies with the secret, which it makes if there is none. */
     public record Fetch() implements Command<SecretKeeper, byte[]> {
@@ -57,6 +38,11 @@ public final class SecretKeeper implements Untimed {
             }
             return keeper.secret;
         }
+    }
+
+    @Override
+    public void restore(byte[] root, StoreReader store) {
+        secret = new Decoder(root, VERSION).bytes();
     }
 
     @Override

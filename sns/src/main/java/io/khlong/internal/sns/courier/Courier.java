@@ -17,6 +17,7 @@ import io.khlong.internal.engine.machine.Writes;
 import io.khlong.internal.engine.store.Key;
 import io.khlong.internal.engine.store.Keyspace;
 import io.khlong.internal.engine.store.StoreReader;
+import io.khlong.internal.kit.Restorable;
 import io.khlong.internal.sns.delivery.Addresses;
 import io.khlong.internal.sns.delivery.Waybill;
 import java.util.List;
@@ -27,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * The hidden queue of one outside subscriber. It is a machine of its own, so a dead endpoint holds back nothing else.
  * It comes into being with its first errand, and ends when it has been dismissed and has nothing left.
  */
-public final class Courier implements Receiver, Sender, Resettable {
+public final class Courier implements Restorable, Receiver, Sender, Resettable {
     private static final int VERSION = 1;
 
     /** How long after an unsubscribe the messages that were already promised are still tried. */
@@ -53,7 +54,8 @@ public final class Courier implements Receiver, Sender, Resettable {
         this.inbox = new Inbox(inboxSpace, cache);
     }
 
-    void restore(byte[] root, StoreReader store) {
+    @Override
+    public void restore(byte[] root, StoreReader store) {
         Decoder in = new Decoder(root, VERSION);
         round = new Round(address, in.fixed(), Addresses.readOptional(in), cache, carrier, store);
         dismissed = in.flag();

@@ -2,15 +2,13 @@ package io.khlong.internal.sns.courier;
 
 import io.khlong.internal.engine.machine.Address;
 import io.khlong.internal.engine.machine.Cache;
-import io.khlong.internal.engine.machine.Machine;
-import io.khlong.internal.engine.machine.MachineKind;
-import io.khlong.internal.engine.store.StoreReader;
 import io.khlong.internal.kit.Arn;
+import io.khlong.internal.kit.Restorable;
 import io.khlong.internal.sns.settings.Protocol;
 import java.util.UUID;
 
 /** Makes couriers, and says where they are. */
-public record Couriers(Carrier carrier) implements MachineKind {
+public record Couriers(Carrier carrier) implements Restorable.Kind {
     private static final String KIND = "sns-courier";
 
     public static Address ofSubscription(Arn topic, UUID subscriptionId) {
@@ -28,14 +26,7 @@ public record Couriers(Carrier carrier) implements MachineKind {
     }
 
     @Override
-    public Machine vacant(Address address, Cache cache) {
+    public Restorable vacant(Address address, Cache cache) {
         return new Courier(address, cache, carrier);
-    }
-
-    @Override
-    public Machine restore(Address address, byte[] root, StoreReader store, Cache cache) {
-        Courier courier = new Courier(address, cache, carrier);
-        courier.restore(root, store);
-        return courier;
     }
 }

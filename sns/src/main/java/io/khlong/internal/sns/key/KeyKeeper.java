@@ -3,46 +3,26 @@ package io.khlong.internal.sns.key;
 import io.khlong.internal.engine.codec.Decoder;
 import io.khlong.internal.engine.codec.Encoder;
 import io.khlong.internal.engine.machine.Address;
-import io.khlong.internal.engine.machine.Cache;
 import io.khlong.internal.engine.machine.Command;
-import io.khlong.internal.engine.machine.Machine;
 import io.khlong.internal.engine.machine.MachineKind;
 import io.khlong.internal.engine.machine.Turn;
 import io.khlong.internal.engine.machine.Untimed;
 import io.khlong.internal.engine.store.StoreReader;
+import io.khlong.internal.kit.Restorable;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Holds the server's signing key in the store, so that it outlives restarts and every node has the same one. */
-public final class KeyKeeper implements Untimed {
+public final class KeyKeeper implements Restorable, Untimed {
     private static final String KIND = "sns-signing-key";
     private static final int VERSION = 1;
+
+    public static final MachineKind MACHINES = Restorable.kind(KIND, (address, cache) -> new KeyKeeper());
 
     public static final Address ADDRESS = new Address(KIND, "", "", "");
 
     /** A private key in PKCS #8 form, and its X.509 certificate. */
     public record Material(byte[] privateKey, byte[] certificate) {}
-
-    /** Makes this machine. */
-    public record Kind() implements MachineKind {
-        @Override
-        public String name() {
-            return KIND;
-        }
-
-        @Override
-        public Machine vacant(Address address, Cache cache) {
-            return new KeyKeeper();
-        }
-
-        @Override
-        public Machine restore(Address address, byte[] root, StoreReader store, Cache cache) {
-            KeyKeeper keeper = new KeyKeeper();
-            Decoder in = new Decoder(root, VERSION);
-            keeper.material = new Material(in.bytes(), in.bytes());
-            return keeper;
-        }
-    }
 
     /** Replies with the key that is kept. If there is none, the offer, if any, becomes it. */
     public record Fetch(@Nullable Material offer) implements Command<KeyKeeper, Optional<Material>> {
@@ -64,6 +44,12 @@ public final class KeyKeeper implements Untimed {
     private @Nullable Material material;
 
     private KeyKeeper() {}
+
+    @Override
+    public void restore(byte[] root, StoreReader store) {
+        Decoder in = new Decoder(root, VERSION);
+        material = new Material(in.bytes(), in.bytes());
+    }
 
     @Override
     public boolean isVacant() {

@@ -11,14 +11,16 @@ import io.khlong.internal.engine.machine.Turn;
 import io.khlong.internal.engine.machine.Untimed;
 import io.khlong.internal.engine.store.Key;
 import io.khlong.internal.engine.store.Keyspace;
+import io.khlong.internal.engine.store.StoreReader;
 import io.khlong.internal.kit.Digests;
+import io.khlong.internal.kit.Restorable;
 import io.khlong.internal.sns.message.SnsError;
 import java.util.Collections;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One platform application. Its endpoints, of which there can be millions, stay in the store. */
-public final class Application implements Untimed, Resettable {
+public final class Application implements Restorable, Untimed, Resettable {
     static final String ENABLED = "Enabled";
     static final String TOKEN = "Token";
     private static final int VERSION = 1;
@@ -34,7 +36,8 @@ public final class Application implements Untimed, Resettable {
         this.address = address;
     }
 
-    void restore(byte[] root) {
+    @Override
+    public void restore(byte[] root, StoreReader store) {
         Decoder in = new Decoder(root, VERSION);
         id = in.fixed();
         attributes = in.textMap();

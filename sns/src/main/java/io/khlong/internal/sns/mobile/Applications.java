@@ -2,19 +2,17 @@ package io.khlong.internal.sns.mobile;
 
 import io.khlong.internal.engine.machine.Address;
 import io.khlong.internal.engine.machine.Cache;
-import io.khlong.internal.engine.machine.Machine;
-import io.khlong.internal.engine.machine.MachineKind;
 import io.khlong.internal.engine.store.Keyspace;
-import io.khlong.internal.engine.store.StoreReader;
 import io.khlong.internal.kit.Arn;
 import io.khlong.internal.kit.NameIndex;
+import io.khlong.internal.kit.Restorable;
 import io.khlong.internal.sns.message.Arns;
 import io.khlong.internal.sns.message.SnsError;
 import java.util.List;
 import java.util.Set;
 
 /** Makes the machines of platform applications, and says where they and their listings are. */
-public record Applications() implements MachineKind {
+public record Applications() implements Restorable.Kind {
     public static final Set<String> PLATFORMS = Set.of(
             "ADM",
             "APNS",
@@ -72,14 +70,7 @@ public record Applications() implements MachineKind {
     }
 
     @Override
-    public Machine vacant(Address address, Cache cache) {
+    public Restorable vacant(Address address, Cache cache) {
         return new Application(address);
-    }
-
-    @Override
-    public Machine restore(Address address, byte[] root, StoreReader store, Cache cache) {
-        Application application = new Application(address);
-        application.restore(root);
-        return application;
     }
 }

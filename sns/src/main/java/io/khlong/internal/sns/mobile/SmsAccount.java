@@ -3,10 +3,8 @@ package io.khlong.internal.sns.mobile;
 import io.khlong.internal.engine.codec.Decoder;
 import io.khlong.internal.engine.codec.Encoder;
 import io.khlong.internal.engine.machine.Address;
-import io.khlong.internal.engine.machine.Cache;
 import io.khlong.internal.engine.machine.Command;
 import io.khlong.internal.engine.machine.Done;
-import io.khlong.internal.engine.machine.Machine;
 import io.khlong.internal.engine.machine.MachineKind;
 import io.khlong.internal.engine.machine.Resettable;
 import io.khlong.internal.engine.machine.Turn;
@@ -15,36 +13,17 @@ import io.khlong.internal.engine.machine.Writes;
 import io.khlong.internal.engine.store.Keyspace;
 import io.khlong.internal.engine.store.StoreReader;
 import io.khlong.internal.kit.NameIndex;
+import io.khlong.internal.kit.Restorable;
 import java.util.Map;
 import java.util.TreeMap;
 
 /** An account's SMS settings in one region, its sandbox numbers, and the numbers that have opted out. */
-public final class SmsAccount implements Untimed, Resettable {
+public final class SmsAccount implements Restorable, Untimed, Resettable {
     private static final String KIND = "sns-sms";
     private static final int VERSION = 1;
     private static final String OPTED_OUT = "sns-opted-out";
 
-    /** Makes these machines. */
-    public record Kind() implements MachineKind {
-        @Override
-        public String name() {
-            return KIND;
-        }
-
-        @Override
-        public Machine vacant(Address address, Cache cache) {
-            return new SmsAccount(address);
-        }
-
-        @Override
-        public Machine restore(Address address, byte[] root, StoreReader store, Cache cache) {
-            SmsAccount account = new SmsAccount(address);
-            Decoder in = new Decoder(root, VERSION);
-            account.attributes.putAll(in.textMap());
-            account.sandbox.putAll(in.textMap());
-            return account;
-        }
-    }
+    public static final MachineKind MACHINES = Restorable.kind(KIND, (address, cache) -> new SmsAccount(address));
 
     /** For a reset. It covers every account, since one that has only opt-outs leaves no root record to be found by. */
     public record ForgetAllOptOuts() implements Command<SmsAccount, Done> {
@@ -86,6 +65,13 @@ public final class SmsAccount implements Untimed, Resettable {
                     address.rootKey(),
                     new Encoder(VERSION).textMap(attributes).textMap(sandbox).toBytes());
         }
+    }
+
+    @Override
+    public void restore(byte[] root, StoreReader store) {
+        Decoder in = new Decoder(root, VERSION);
+        attributes.putAll(in.textMap());
+        sandbox.putAll(in.textMap());
     }
 
     @Override

@@ -8,7 +8,6 @@ import io.khlong.internal.engine.machine.Address;
 import io.khlong.internal.engine.machine.Cache;
 import io.khlong.internal.engine.machine.Command;
 import io.khlong.internal.engine.machine.Done;
-import io.khlong.internal.engine.machine.Machine;
 import io.khlong.internal.engine.machine.MachineKind;
 import io.khlong.internal.engine.machine.Resettable;
 import io.khlong.internal.engine.machine.Turn;
@@ -17,6 +16,7 @@ import io.khlong.internal.engine.machine.Writes;
 import io.khlong.internal.engine.state.Log;
 import io.khlong.internal.engine.store.Keyspace;
 import io.khlong.internal.engine.store.StoreReader;
+import io.khlong.internal.kit.Restorable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -24,33 +24,13 @@ import org.jspecify.annotations.Nullable;
  * The outbox that users see: an account's latest mails, texts and pushes that had no server or gateway to go to. Each
  * is a JSON object, as a gateway would have got it.
  */
-public final class Unsent implements Untimed, Resettable {
+public final class Unsent implements Restorable, Untimed, Resettable {
     private static final String KIND = "sns-outbox";
     private static final int VERSION = 1;
     private static final int MAX_MESSAGES = 1_000;
     private static final long PAGE_BYTES = 4 << 20;
 
-    /** Makes these machines. */
-    public record Kind() implements MachineKind {
-        @Override
-        public String name() {
-            return KIND;
-        }
-
-        @Override
-        public Machine vacant(Address address, Cache cache) {
-            return new Unsent(address, cache);
-        }
-
-        @Override
-        public Machine restore(Address address, byte[] root, StoreReader store, Cache cache) {
-            Unsent unsent = new Unsent(address, cache);
-            Decoder in = new Decoder(root, VERSION);
-            unsent.id = in.fixed();
-            unsent.log = new Log(Keyspace.resource(unsent.id), cache, in.number(), in.number());
-            return unsent;
-        }
-    }
+    public static final MachineKind MACHINES = Restorable.kind(KIND, Unsent::new);
 
     /** Adds a message, and lets the oldest go if there are too many. */
     public record Add(byte[] json) implements Command<Unsent, Done> {
@@ -107,6 +87,13 @@ public final class Unsent implements Untimed, Resettable {
 
     public static Address address(String account, String region) {
         return new Address(KIND, account, region, "");
+    }
+
+    @Override
+    public void restore(byte[] root, StoreReader store) {
+        Decoder in = new Decoder(root, VERSION);
+        id = in.fixed();
+        log = new Log(Keyspace.resource(id), cache, in.number(), in.number());
     }
 
     @Override

@@ -12,6 +12,7 @@ import io.khlong.internal.engine.machine.Resettable;
 import io.khlong.internal.engine.machine.Turn;
 import io.khlong.internal.engine.machine.Writes;
 import io.khlong.internal.engine.store.StoreReader;
+import io.khlong.internal.kit.Restorable;
 import io.khlong.internal.kit.Tags;
 import io.khlong.internal.kit.access.Claim;
 import io.khlong.internal.kit.access.Protected;
@@ -26,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * One topic name: the topic that has it now, if any, and the dispatcher of what was published under it. The dispatcher
  * outlives the topic until it has handed everything over.
  */
-public final class TopicMachine implements Protected, Sender, Failure.Keeper, Resettable {
+public final class TopicMachine implements Restorable, Protected, Sender, Failure.Keeper, Resettable {
     private static final int VERSION = 1;
 
     final Address address;
@@ -43,7 +44,8 @@ public final class TopicMachine implements Protected, Sender, Failure.Keeper, Re
         this.access = new TopicAccess(address.account(), kind.enforcePolicies());
     }
 
-    void restore(byte[] root, StoreReader store) {
+    @Override
+    public void restore(byte[] root, StoreReader store) {
         Decoder in = new Decoder(root, VERSION);
         dispatcher = new Dispatcher(address, in.fixed(), cache, kind.signer(), store);
         if (in.flag()) {

@@ -2,11 +2,9 @@ package io.khlong.internal.sns.topic;
 
 import io.khlong.internal.engine.machine.Address;
 import io.khlong.internal.engine.machine.Cache;
-import io.khlong.internal.engine.machine.Machine;
-import io.khlong.internal.engine.machine.MachineKind;
-import io.khlong.internal.engine.store.StoreReader;
 import io.khlong.internal.kit.Arn;
 import io.khlong.internal.kit.NameIndex;
+import io.khlong.internal.kit.Restorable;
 
 /**
  * Makes topic machines, and says where they and their listings are.
@@ -14,7 +12,7 @@ import io.khlong.internal.kit.NameIndex;
  * @param signsForQueues whether envelopes that go to queues are signed
  */
 public record Topics(Signer signer, boolean enforceQuotas, boolean enforcePolicies, boolean signsForQueues)
-        implements MachineKind {
+        implements Restorable.Kind {
     private static final String KIND = "topic";
 
     public Topics(Signer signer, boolean enforceQuotas, boolean signsForQueues) {
@@ -44,14 +42,7 @@ public record Topics(Signer signer, boolean enforceQuotas, boolean enforcePolici
     }
 
     @Override
-    public Machine vacant(Address address, Cache cache) {
+    public Restorable vacant(Address address, Cache cache) {
         return new TopicMachine(address, cache, this);
-    }
-
-    @Override
-    public Machine restore(Address address, byte[] root, StoreReader store, Cache cache) {
-        TopicMachine machine = new TopicMachine(address, cache, this);
-        machine.restore(root, store);
-        return machine;
     }
 }
