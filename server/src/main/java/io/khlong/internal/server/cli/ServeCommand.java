@@ -1,5 +1,6 @@
 package io.khlong.internal.server.cli;
 
+import io.khlong.internal.kit.LogText;
 import io.khlong.internal.server.ServerOptions;
 import java.net.URI;
 import java.nio.file.Path;
@@ -105,7 +106,7 @@ final class ServeCommand implements Runnable {
         options.resources(file.resources());
         file.notices()
                 .forEach(notice -> System.getLogger(ConfigFile.class.getName())
-                        .log(System.Logger.Level.WARNING, notice.replaceAll("\\p{Cntrl}", " ")));
+                        .log(System.Logger.Level.WARNING, LogText.escape(notice)));
         return options.outbound(outbound.toOptions())
                 .security(security.toOptions())
                 .sns(sns.toOptions())
