@@ -13,7 +13,7 @@ import java.lang.invoke.MethodHandles;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
-/** Sets up the libraries that every server needs on another core, while the flags are being read. */
+/** Sets up the libraries that every server needs on another core, while the flags are read and the log is set up. */
 final class Preloader {
     private static CompletableFuture<?> done = CompletableFuture.completedFuture(null);
 

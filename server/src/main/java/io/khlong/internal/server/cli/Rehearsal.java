@@ -12,6 +12,7 @@ import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.logging.Level;
 
 /**
  * Starts a server, makes a few calls and exits. The launcher runs it once after a build, so that Java can archive the
@@ -27,10 +28,12 @@ public final class Rehearsal {
     public static void main(String[] args) throws IOException {
         NativeLibrary.unpackForLibraryPath(Path.of(args[0]));
         Preloader.start();
+        Logging.install(Level.INFO);
         Preloader.await();
+        List<String> arguments = List.of("serve", "--port=0");
+        PlainStart.optionsOf(arguments, System.getenv());
         new SettingSources(Map.of())
-                .argumentsAfter(
-                        KhlongCommand.parse(List.of("serve", "--port=0")).subcommand());
+                .argumentsAfter(KhlongCommand.parse(arguments).subcommand());
         try (KhlongServer server = KhlongServer.start(
                 ServerOptions.builder().port(0).dataFolder(Path.of(args[1])).build())) {
             for (String operation : CALLS) {
