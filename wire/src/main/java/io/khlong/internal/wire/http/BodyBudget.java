@@ -5,6 +5,9 @@ import java.util.Deque;
 
 /** Bounds the memory of large bodies in progress. One that does not fit waits its turn. */
 final class BodyBudget {
+    /** A body up to this size never waits for the budget. */
+    static final int UNBUDGETED_BYTES = 64 << 10;
+
     private record Waiter(long bytes, Runnable onGranted) {}
 
     private final Deque<Waiter> waiters = new ArrayDeque<>();

@@ -1,37 +1,24 @@
 package io.khlong.internal.wire.http;
 
-import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
-import io.netty.channel.ChannelOption;
-import io.netty.channel.ChannelPromise;
 import io.netty.channel.socket.SocketChannel;
 import io.netty.handler.codec.DecoderException;
-import io.netty.handler.codec.http.DefaultFullHttpResponse;
-import io.netty.handler.codec.http.DefaultHttpContent;
 import io.netty.handler.codec.http.DefaultHttpRequest;
-import io.netty.handler.codec.http.DefaultHttpResponse;
 import io.netty.handler.codec.http.FullHttpResponse;
 import io.netty.handler.codec.http.HttpContent;
-import io.netty.handler.codec.http.HttpHeaderNames;
-import io.netty.handler.codec.http.HttpHeaderValues;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpObject;
 import io.netty.handler.codec.http.HttpRequest;
-import io.netty.handler.codec.http.HttpResponse;
-import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.HttpVersion;
 import io.netty.handler.codec.http.LastHttpContent;
 import io.netty.util.ReferenceCountUtil;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
-import java.net.InetSocketAddress;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -43,70 +30,45 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("FutureReturnValueIgnored") // A failed write or close shows as the channel going inactive.
 final class Connection extends ChannelInboundHandlerAdapter {
-    /** A body up to this size never waits for the budget. */
-    static final int UNBUDGETED_BYTES = 64 << 10;
-
     private static final System.Logger LOG = System.getLogger(Connection.class.getName());
-    private static final long LINGER_SECONDS = 5;
-    private static final long BYTES_PER_PART = 256;
-    private static final long ORDINARY_INPUT_BYTES = 512;
-
-    /** For input that is all tiny strings. */
-    private static final long PARSED_BYTES_PER_BYTE = 16;
 
     private record Reading(HttpRequest head, RequestBody body) {}
 
-    private final Channel channel;
-    private final Peer peer;
-    private final boolean isStream;
+    final Channel channel;
+    final Peer peer;
+    final Output output;
+    private final Input input;
+    private final RequestMemory memory;
     private final boolean seated;
-    private final Allowance.Share share;
-    private final HttpHandler handler;
-    private final BodyBudget budget;
-    private final ReplyBudget replyBudget;
-    private final Connections all;
-    private final Deque<HttpObject> unhandled = new ArrayDeque<>(4);
+    private final Runnable onGranted;
     private @Nullable Reading reading;
     private @Nullable Exchange open;
-    private long reservedBytes;
-    private long reservedReplyBytes;
-    private long requestBytes;
-    private long unhandledBytes;
-    private @Nullable RequestDecoder decoder;
     private @Nullable Patience patience;
     private boolean inProgress;
     private boolean watching;
-    private boolean paused;
-    private boolean waitingHeavily;
-    private boolean sharesReplyBudget;
-    private boolean awaitingBudget;
     private boolean handling;
     private boolean closing;
     private boolean finishing;
 
     /** An HTTP/2 stream has no decoder of its own. */
     Connection(Channel channel, Peer peer, @Nullable RequestDecoder decoder) {
-        Site site = peer.site;
-        this.peer = peer;
-        this.decoder = decoder;
-        this.isStream = decoder == null;
-        this.seated = (!isStream || site.seats().take(channel, 1, channel::close)) && peer.isSeated();
-        this.share = site.held().new Share();
         this.channel = channel;
-        this.handler = site.handler();
-        this.budget = site.bodies();
-        this.replyBudget = site.replies();
-        this.all = site.connections();
+        this.peer = peer;
+        this.output = new Output(channel, peer.site);
+        this.input = new Input(channel, decoder);
+        this.memory = new RequestMemory(peer.site);
+        this.seated = (decoder != null || peer.site.seats().take(channel, 1, channel::close)) && peer.isSeated();
+        this.onGranted = () -> channel.eventLoop().execute(this::granted);
     }
 
     @Override
     public void handlerAdded(ChannelHandlerContext context) {
-        all.opened(this);
+        peer.site.connections().opened(this);
     }
 
     @Override
     public void handlerRemoved(ChannelHandlerContext context) {
-        all.closed(this);
+        peer.site.connections().closed(this);
     }
 
     /** Takes no request after the one in progress, and completes when the connection has closed. Any thread may call it. */
@@ -118,7 +80,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
             // An HTTP/2 stream closes by itself.
             if (reading == null && open == null && channel instanceof SocketChannel) {
                 stopReading();
-                channel.writeAndFlush(Unpooled.EMPTY_BUFFER).addListener(ChannelFutureListener.CLOSE);
+                output.close();
             }
         });
         return closed;
@@ -127,9 +89,9 @@ final class Connection extends ChannelInboundHandlerAdapter {
     @Override
     public void channelRead(ChannelHandlerContext context, Object message) {
         if (message instanceof HttpObject part && !closing) {
-            unhandled.add(part);
+            input.add(part);
             proceed();
-            unhandledBytes += unhandled.isEmpty() ? 0 : weigh(part);
+            input.weighNewest();
         } else {
             ReferenceCountUtil.release(message);
         }
@@ -140,7 +102,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
         if (closing) {
             return;
         }
-        if (account()) {
+        if (charge()) {
             watch();
         } else if (open == null) {
             refuse(UnreadableRequestException.outOfRoom());
@@ -185,21 +147,17 @@ final class Connection extends ChannelInboundHandlerAdapter {
         }
         handling = true;
         try {
-            while (!unhandled.isEmpty() && open == null && !awaitingBudget && channel.isWritable()) {
+            while (!input.isEmpty() && open == null && !memory.isQueued() && channel.isWritable()) {
                 handleNext();
             }
         } finally {
             handling = false;
         }
-        boolean wantsMore = closing || (unhandled.isEmpty() && !awaitingBudget);
-        if (wantsMore == paused) {
-            paused = !wantsMore;
-            channel.config().setOption(isStream ? Http2.WINDOW_UPDATES : ChannelOption.AUTO_READ, wantsMore);
-        }
+        input.setFlowing(closing || (input.isEmpty() && !memory.isQueued()));
     }
 
     private void handleNext() {
-        HttpObject part = unhandled.element();
+        HttpObject part = input.first();
         if (reading == null && !(part instanceof HttpRequest)) {
             // An HTTP/2 stream that names no method, so there is no request to answer.
             stopReading();
@@ -211,24 +169,16 @@ final class Connection extends ChannelInboundHandlerAdapter {
             if (part.decoderResult().isFailure()) {
                 throw RequestHead.explain(part.decoderResult().cause());
             }
-            Reading current = reading == null ? begin(head) : reading;
+            RequestBody body = (reading == null ? begin(head) : reading).body();
             if (part instanceof HttpContent content) {
-                if (!reserve(current, content.content().readableBytes())) {
+                if (!memory.reserveBody(body.bytesNeededWith(content.content().readableBytes()), onGranted)) {
                     return;
                 }
-                current.body().add(content.content());
+                body.add(content.content());
             }
-            ReferenceCountUtil.release(unhandled.remove());
-            unhandledBytes = unhandled.isEmpty() ? 0 : unhandledBytes;
+            input.releaseFirst();
             if (part instanceof LastHttpContent) {
-                reading = null;
-                byte[] body = current.body().finish();
-                requestBytes += reservedBytes > 0 ? 0 : body.length;
-                if (!account()) {
-                    throw UnreadableRequestException.outOfRoom();
-                }
-                open = new Exchange(this, head, body, current.body().compressed());
-                handler.handle(open);
+                handOver(head, body);
             }
         } catch (UnreadableRequestException e) {
             refuse(head, e);
@@ -239,58 +189,48 @@ final class Connection extends ChannelInboundHandlerAdapter {
         if (!seated) {
             throw UnreadableRequestException.busy("too many connections or HTTP/2 streams are open");
         }
-        requestBytes = RequestHead.check(head);
+        memory.headArrived(RequestHead.check(head));
         inProgress = true;
         peer.requestBegan();
         Reading begun = new Reading(head, new RequestBody(head));
         reading = begun;
         if (HttpUtil.is100ContinueExpected(head)) {
-            channel.writeAndFlush(new DefaultFullHttpResponse(HttpVersion.HTTP_1_1, HttpResponseStatus.CONTINUE));
+            output.writeContinue();
         }
         return begun;
     }
 
-    private boolean reserve(Reading current, int moreBytes) {
-        long needed = current.body().bytesNeededWith(moreBytes);
-        if (needed <= Math.max(UNBUDGETED_BYTES, reservedBytes)) {
-            return true;
+    private void handOver(HttpRequest head, RequestBody body) throws UnreadableRequestException {
+        reading = null;
+        byte[] content = body.finish();
+        memory.bodyArrived(content.length);
+        if (!charge()) {
+            throw UnreadableRequestException.outOfRoom();
         }
-        // Waiting while holding a part could deadlock with others who do the same.
-        releaseBudget();
-        reservedBytes = needed;
-        awaitingBudget = !budget.reserve(needed, () -> channel.eventLoop().execute(this::granted));
-        return !awaitingBudget;
+        open = new Exchange(this, head, content, body.compressed());
+        peer.site.handler().handle(open);
     }
 
     private void granted() {
-        awaitingBudget = false;
+        memory.granted();
         if (closing) {
-            releaseBudget();
+            memory.releaseBody();
         } else {
             proceed();
         }
     }
 
-    /** Sets the channel's share of the allowance to what it holds now, if there is room. */
-    private boolean account() {
-        long body = reading == null || reservedBytes > 0 ? 0 : reading.body().capacity();
-        return share.hold(requestBytes + body + unhandledBytes + (decoder == null ? 0 : decoder.heldBytes()));
+    private boolean charge() {
+        return memory.charge(reading == null ? 0 : reading.body().capacity(), input.heldBytes());
     }
 
-    private static long weigh(HttpObject part) {
-        return BYTES_PER_PART
-                + (part instanceof HttpRequest head ? RequestHead.weigh(head) : 0)
-                + (part instanceof HttpContent content ? content.content().readableBytes() : 0);
-    }
-
-    /** A request that waits, such as a long poll, keeps its parsed input too, and yields if others need the memory. */
+    /** A request that waits with much memory yields if others need it. */
     void mayWait(Exchange exchange, long inputBytes) {
-        if (inputBytes > ORDINARY_INPUT_BYTES || requestBytes > 2 * Allowance.FREE_BYTES) {
+        if (memory.isUnusual(inputBytes)) {
             channel.eventLoop().execute(() -> {
                 if (exchange.equals(open) && channel.isActive()) {
-                    requestBytes += PARSED_BYTES_PER_BYTE * Math.max(0, inputBytes - ORDINARY_INPUT_BYTES);
-                    waitingHeavily = requestBytes > 2 * Allowance.FREE_BYTES;
-                    if (account()) {
+                    memory.beginsToWait(inputBytes);
+                    if (charge()) {
                         watch();
                     } else {
                         channel.close();
@@ -301,9 +241,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
     }
 
     private boolean needsWatching() {
-        return open == null
-                ? !closing && (reading != null || (decoder != null && decoder.isIncomplete()))
-                : waitingHeavily;
+        return open == null ? !closing && (reading != null || input.isIncomplete()) : memory.isWaitingHeavily();
     }
 
     /** The timer is never cancelled, so that a busy connection costs at most one a second. */
@@ -320,17 +258,16 @@ final class Connection extends ChannelInboundHandlerAdapter {
             return;
         }
         patience = patience == null ? new Patience() : patience;
-        long contested = (reservedBytes > 0 && budget.hasWaiters() ? reservedBytes : 0) + share.contestedBytes();
         if (open != null) {
-            if (contested > 0) {
+            if (memory.contestedBytes() > 0) {
                 channel.close();
             }
-        } else if (awaitingBudget) {
+        } else if (memory.isQueued()) {
             if (!patience.lastsInQueue()) {
                 refuse(UnreadableRequestException.busy("too many large requests are in progress"));
             }
         } else if (channel.isWritable()
-                && !patience.lasts(reading == null ? 0 : reading.body().length(), contested)) {
+                && !patience.lasts(reading == null ? 0 : reading.body().length(), memory.contestedBytes())) {
             refuse(new UnreadableRequestException(408, "RequestTimeout", "The request arrived too slowly."));
         }
         watch();
@@ -345,88 +282,37 @@ final class Connection extends ChannelInboundHandlerAdapter {
     private void refuse(HttpRequest head, UnreadableRequestException fault) {
         stopReading();
         open = new Exchange(this, head, new byte[0], null);
-        handler.refuse(open, fault.status, fault.code, String.valueOf(fault.getMessage()));
+        peer.site.handler().refuse(open, fault.status, fault.code, String.valueOf(fault.getMessage()));
     }
 
+    /** Any thread may call it. */
     void respond(HttpRequest head, FullHttpResponse response) {
         if (!channel.eventLoop().inEventLoop()) {
             channel.eventLoop().execute(() -> respond(head, response));
             return;
         }
         endRequest();
-        if (head.method().equals(HttpMethod.HEAD)) {
-            // Only the HTTP/1.1 codec would leave the body out by itself.
-            response.content().clear();
-        }
-        long unreserved = response.content().readableBytes() - reservedReplyBytes;
-        if (unreserved > UNBUDGETED_BYTES) {
-            replyBudget.charge(unreserved);
-            reservedReplyBytes += unreserved;
-        }
-        ChannelPromise written = reservedReplyBytes == 0 ? channel.newPromise() : releasingReplyBudget();
-        long bufferBytes = response.content().capacity();
         if (closing) {
-            // Closing over unread input would reset the connection, and the client would never see the reason.
-            HttpUtil.setKeepAlive(response, false);
-            channel.writeAndFlush(response, written);
-            channel.eventLoop().schedule(() -> channel.close(), LINGER_SECONDS, TimeUnit.SECONDS);
+            output.write(head, response, Output.Then.LINGER);
         } else if (HttpUtil.isKeepAlive(head) && !finishing) {
-            if (!head.protocolVersion().isKeepAliveDefault()) {
-                response.headers().add(HttpHeaderNames.CONNECTION, HttpHeaderValues.KEEP_ALIVE);
-            }
-            channel.writeAndFlush(response, written);
+            output.write(head, response, Output.Then.STAY_OPEN);
         } else {
             stopReading();
-            HttpUtil.setKeepAlive(response, false);
-            channel.writeAndFlush(response, written).addListener(ChannelFutureListener.CLOSE);
+            output.write(head, response, Output.Then.CLOSE);
         }
-        peer.site.unread().watch(written, bufferBytes);
         proceed();
         watch();
     }
 
-    long replyShare() {
-        leaveReplyBudget();
-        sharesReplyBudget = true;
-        return replyBudget.join();
-    }
-
-    private void leaveReplyBudget() {
-        if (sharesReplyBudget) {
-            sharesReplyBudget = false;
-            replyBudget.leave();
-        }
-    }
-
-    long reserveReply(long wantedBytes) {
-        long granted = replyBudget.reserve(wantedBytes);
-        reservedReplyBytes += granted;
-        return granted;
-    }
-
-    private ChannelPromise releasingReplyBudget() {
-        long bytes = reservedReplyBytes;
-        reservedReplyBytes = 0;
-        return channel.newPromise().addListener(written -> replyBudget.release(bytes));
-    }
-
     /** Any thread may call it. */
     ResponseStream respondInParts(HttpRequest head, FullHttpResponse start) {
-        // An HTTP/1.0 client knows no chunks, and takes the close for the end.
-        boolean chunked = head.protocolVersion().isKeepAliveDefault();
-        boolean keepAlive = chunked && HttpUtil.isKeepAlive(head);
-        HttpResponse response = new DefaultHttpResponse(HttpVersion.HTTP_1_1, start.status(), start.headers());
-        response.headers().remove(HttpHeaderNames.CONTENT_LENGTH);
-        HttpUtil.setTransferEncodingChunked(response, chunked);
-        HttpUtil.setKeepAlive(response, keepAlive);
-        channel.write(response);
-        channel.writeAndFlush(new DefaultHttpContent(start.content()));
+        boolean keepAlive = output.beginParts(head, start);
         return new ResponseStream(channel, peer.site, () -> channel.eventLoop().execute(() -> endParts(keepAlive)));
     }
 
     private void endParts(boolean keepAlive) {
         endRequest();
-        ChannelFuture written = channel.writeAndFlush(LastHttpContent.EMPTY_LAST_CONTENT);
+        ChannelFuture written = output.endParts();
         if (!keepAlive || finishing) {
             stopReading();
             written.addListener(ChannelFutureListener.CLOSE);
@@ -434,28 +320,12 @@ final class Connection extends ChannelInboundHandlerAdapter {
         proceed();
     }
 
-    InetSocketAddress localAddress() {
-        return (InetSocketAddress) channel.localAddress();
-    }
-
-    InetSocketAddress remoteAddress() {
-        return (InetSocketAddress) channel.remoteAddress();
-    }
-
-    boolean isSecure() {
-        return peer.isSecure();
-    }
-
     private void endRequest() {
-        leaveReplyBudget();
+        output.stopSharing();
         open = null;
         patience = null;
-        waitingHeavily = false;
-        requestBytes = 0;
-        account();
-        if (!awaitingBudget) {
-            releaseBudget();
-        }
+        memory.requestEnded();
+        charge();
         if (inProgress) {
             inProgress = false;
             peer.requestEnded();
@@ -465,21 +335,6 @@ final class Connection extends ChannelInboundHandlerAdapter {
     private void stopReading() {
         closing = true;
         reading = null;
-        unhandled.forEach(ReferenceCountUtil::release);
-        unhandled.clear();
-        unhandledBytes = 0;
-        RequestDecoder finished = decoder;
-        decoder = null;
-        if (finished != null && channel.isActive()) {
-            // Its buffers go with it. Whatever else arrives is read and dropped.
-            channel.pipeline().remove(finished);
-        }
-    }
-
-    private void releaseBudget() {
-        if (reservedBytes > 0) {
-            budget.release(reservedBytes);
-            reservedBytes = 0;
-        }
+        input.discard();
     }
 }

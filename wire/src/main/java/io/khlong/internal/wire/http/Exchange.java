@@ -62,12 +62,12 @@ public final class Exchange {
     }
 
     public InetAddress remoteAddress() {
-        return connection.remoteAddress().getAddress();
+        return ((InetSocketAddress) connection.channel.remoteAddress()).getAddress();
     }
 
     /** Whether the request came over TLS. */
     public boolean isSecure() {
-        return connection.isSecure();
+        return connection.peer.isSecure();
     }
 
     /** Adds to whatever response is sent. Call it at most once, before the exchange is handed on. */
@@ -82,7 +82,7 @@ public final class Exchange {
 
     /** The address and port that the client connected to. */
     public String localAuthority() {
-        InetSocketAddress local = connection.localAddress();
+        InetSocketAddress local = (InetSocketAddress) connection.channel.localAddress();
         return NetUtil.toSocketAddressString(local.getAddress().getHostAddress(), local.getPort());
     }
 
@@ -91,12 +91,12 @@ public final class Exchange {
      * than wanted if many are under way. Only the handler may call it, before it returns.
      */
     public long reserveReply(long wantedBytes) {
-        return connection.reserveReply(wantedBytes);
+        return connection.output.reserve(wantedBytes);
     }
 
     /** How large a reply should be, for a call that may wait long and so sets nothing aside. As {@link #reserveReply} for threads. */
     public long replyShare() {
-        return connection.replyShare();
+        return connection.output.share();
     }
 
     public void respond(Response response) {

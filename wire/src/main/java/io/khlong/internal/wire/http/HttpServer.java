@@ -5,6 +5,7 @@ import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
+import io.netty.channel.DefaultSelectStrategyFactory;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.epoll.Epoll;
@@ -28,6 +29,12 @@ import org.jspecify.annotations.Nullable;
 /** The listening socket and its event loops. It binds at once, so that a busy port is found early, and accepts later. */
 public final class HttpServer implements AutoCloseable {
 
+    /**
+     * Clients that were answered together ask again together. A loop that read them all before it began a commit would
+     * have nothing to do while that synced.
+     */
+    private static final int SOCKETS_PER_TURN = 16;
+
     private final EventLoopGroup loops;
     private final Capacity capacity;
     private final Channel listener;
@@ -41,7 +48,9 @@ public final class HttpServer implements AutoCloseable {
         loops = new MultiThreadIoEventLoopGroup(
                 loopCount,
                 new DefaultThreadFactory("khlong-loop"),
-                epoll ? EpollIoHandler.newFactory() : NioIoHandler.newFactory());
+                epoll
+                        ? EpollIoHandler.newFactory(SOCKETS_PER_TURN, DefaultSelectStrategyFactory.INSTANCE)
+                        : NioIoHandler.newFactory());
         ChannelFuture bound = new ServerBootstrap()
                 .group(loops)
                 .channelFactory(epoll ? EpollServerSocketChannel::new : NioServerSocketChannel::new)

@@ -36,7 +36,7 @@ final class RequestBody {
     /** The most memory that this body may come to need, once this many more bytes have been added. */
     long bytesNeededWith(int more) {
         long known = Math.max(declaredLength, (long) length + more);
-        boolean openEnded = known > declaredLength && known > Connection.UNBUDGETED_BYTES;
+        boolean openEnded = known > declaredLength && known > BodyBudget.UNBUDGETED_BYTES;
         return openEnded ? MAX_BYTES : Math.min(MAX_BYTES, gzipped ? known * MAX_GZIP_RATIO : known);
     }
 

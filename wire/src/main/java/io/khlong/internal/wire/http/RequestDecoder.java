@@ -21,7 +21,7 @@ final class RequestDecoder extends HttpRequestDecoder {
         super(new HttpDecoderConfig()
                 .setMaxInitialLineLength(RequestHead.MAX_LINE_BYTES)
                 .setMaxHeaderSize(RequestHead.MAX_HEADER_BYTES)
-                .setMaxChunkSize(Connection.UNBUDGETED_BYTES));
+                .setMaxChunkSize(BodyBudget.UNBUDGETED_BYTES));
     }
 
     @Override

@@ -38,10 +38,10 @@ public final class ResponseStream {
     public CompletableFuture<Long> makeRoom(long neededBytes, long wantedBytes) {
         releaseRoom();
         long bytes = Math.max(neededBytes, wantedBytes);
-        if (neededBytes <= Connection.UNBUDGETED_BYTES) {
-            boolean reserved = bytes > Connection.UNBUDGETED_BYTES && budget.reserveIfAmple(bytes);
+        if (neededBytes <= BodyBudget.UNBUDGETED_BYTES) {
+            boolean reserved = bytes > BodyBudget.UNBUDGETED_BYTES && budget.reserveIfAmple(bytes);
             reservedBytes.set(reserved ? bytes : 0);
-            return completedFuture(reserved ? bytes : Connection.UNBUDGETED_BYTES);
+            return completedFuture(reserved ? bytes : BodyBudget.UNBUDGETED_BYTES);
         }
         CompletableFuture<Long> room = new CompletableFuture<>();
         Runnable granted = () -> {
