@@ -13,7 +13,6 @@ import tools.jackson.core.ObjectReadContext;
 import tools.jackson.core.ObjectWriteContext;
 import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.json.JsonFactory;
-import tools.jackson.core.util.ByteArrayBuilder;
 
 /** Reads and writes shapes as JSON documents. */
 public final class Json {
@@ -38,8 +37,7 @@ public final class Json {
     public static <T> Bound<T> read(byte[] body, Shape<T> shape) {
         try (JsonParser parser =
                 FACTORY.createParser(ObjectReadContext.empty(), body.length == 0 ? EMPTY_OBJECT : body)) {
-            JsonSource source = body.length > Limits.MAX_TEXT_LENGTH ? new LargeSource(parser) : new JsonSource(parser);
-            return source.readDocument(shape);
+            return new TextSource(parser, body).readDocument(shape);
         } catch (JacksonException e) {
             throw new MalformedInputException("The request is not valid JSON: " + e.getOriginalMessage());
         }
@@ -48,20 +46,6 @@ public final class Json {
     public static void write(OutputStream out, Consumer<JsonGenerator> document) {
         try (JsonGenerator json = FACTORY.createGenerator(ObjectWriteContext.empty(), out)) {
             document.accept(json);
-        }
-    }
-
-    /** Jackson holds base64 to the limit on texts unless it is streamed, and a Kinesis record may be far longer. */
-    private static final class LargeSource extends JsonSource {
-        LargeSource(JsonParser parser) {
-            super(parser);
-        }
-
-        @Override
-        byte[] decodeBlob() {
-            ByteArrayBuilder blob = new ByteArrayBuilder();
-            parser.readBinaryValue(blob);
-            return blob.toByteArray();
         }
     }
 }

@@ -7,7 +7,6 @@ import io.khlong.internal.wire.shape.ShapeSink;
 import io.khlong.internal.wire.shape.StructureShape;
 import java.math.BigDecimal;
 import java.time.Instant;
-import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -23,6 +22,7 @@ public class JsonSink implements ShapeSink {
     protected final JsonGenerator json;
     private @Nullable Instant lastTime;
     private String lastSeconds = "";
+    private byte[] base64 = {};
 
     public JsonSink(JsonGenerator json) {
         this.json = json;
@@ -101,9 +101,12 @@ public class JsonSink implements ShapeSink {
         if (value.length > LARGEST_COPY) {
             json.writeBinary(value);
         } else {
-            // The JDK's encoder is twice as fast as the generator's, but it needs a copy.
-            byte[] base64 = Base64.getEncoder().encode(value);
-            json.writeRawUTF8String(base64, 0, base64.length);
+            int length = Base64Words.encodedLength(value.length);
+            if (base64.length < length) {
+                base64 = new byte[Math.max(length, 2 * base64.length)];
+            }
+            Base64Words.encode(value, base64);
+            json.writeRawUTF8String(base64, 0, length);
         }
     }
 

@@ -32,6 +32,21 @@ final class PlainText {
         return isPlain(words.getLong(last)) ? bytes : null;
     }
 
+    /** The place of the next quotation mark, or -1. */
+    static int indexOfQuote(byte[] bytes, int from) {
+        ByteBuffer words = ByteBuffer.wrap(bytes);
+        int at = from;
+        while (at + Long.BYTES <= bytes.length && (borrowAt(words.getLong(at), '"') & HIGH_BITS) == 0) {
+            at += Long.BYTES;
+        }
+        for (; at < bytes.length; at++) {
+            if (bytes[at] == '"') {
+                return at;
+            }
+        }
+        return -1;
+    }
+
     /** Among ASCII bytes, a subtraction sets a high bit only if one of them is smaller than what it subtracts. */
     private static boolean isPlain(long word) {
         long control = word - ONES * ' ';

@@ -1,0 +1,111 @@
+package io.khlong.internal.wire.json;
+
+import static java.nio.charset.StandardCharsets.UTF_16LE;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.khlong.internal.wire.shape.Limits;
+import io.khlong.internal.wire.shape.ListShape;
+import io.khlong.internal.wire.shape.MalformedInputException;
+import io.khlong.internal.wire.shape.Member;
+import io.khlong.internal.wire.shape.Scalars;
+import io.khlong.internal.wire.shape.ShapeReader;
+import io.khlong.internal.wire.shape.ShapeSink;
+import io.khlong.internal.wire.shape.StructureShape;
+import java.io.ByteArrayOutputStream;
+import java.util.Base64;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class BlobTest {
+    private static final Member<List<byte[]>> BLOBS =
+            new Member<>("é", "", false, new ListShape<>(new Scalars.OfBlob(Limits.NONE), "", Limits.NONE));
+    private static final StructureShape<List<byte[]>> DOCUMENT = new StructureShape<>(List.of(BLOBS)) {
+        @Override
+        public List<byte[]> read(ShapeReader in) {
+            List<byte[]> blobs = placeholder();
+            in.source().enterStructure();
+            while (in.source().nextMember(this) == 0) {
+                blobs = in.member(BLOBS);
+            }
+            return blobs;
+        }
+
+        @Override
+        public void writeMembers(ShapeSink out, List<byte[]> blobs) {
+            out.member(BLOBS, blobs);
+        }
+
+        @Override
+        public List<byte[]> placeholder() {
+            return List.of();
+        }
+    };
+
+    private final Random random = new Random(1);
+
+    @Test
+    void blobsOfEveryLengthAreWrittenAndReadAsTheJdkHasThem() {
+        List<byte[]> blobs =
+                IntStream.range(0, 600).mapToObj(n -> blob(n % 300)).toList();
+        String document = blobs.stream()
+                .map(Base64.getEncoder()::encodeToString)
+                .collect(Collectors.joining("\",\"", "{\"é\":[\"", "\"]}"));
+        ByteArrayOutputStream written = new ByteArrayOutputStream();
+
+        Json.write(written, json -> DOCUMENT.write(new JsonSink(json), blobs));
+
+        assertThat(written.toString(UTF_8)).isEqualTo(document);
+        assertThat(read(document.getBytes(UTF_8))).containsExactlyElementsOf(blobs);
+        assertThat(read(document.replace(",", " ,\r\n\t").getBytes(UTF_8))).containsExactlyElementsOf(blobs);
+        assertThat(read(document.replace("/", "\\/").getBytes(UTF_8))).containsExactlyElementsOf(blobs);
+        assertThat(read(("\uFEFF" + document).getBytes(UTF_8))).containsExactlyElementsOf(blobs);
+        assertThat(read(document.getBytes(UTF_16LE))).containsExactlyElementsOf(blobs);
+    }
+
+    @Test
+    void aByteThatIsNoDigitIsNoticedAtAnyPlace() {
+        for (int length = 30; length < 36; length++) {
+            byte[] text = Base64.getEncoder().encode(blob(length));
+            for (int place = 0; place < length * 4 / 3; place++) {
+                for (int value = 0; value < 256; value++) {
+                    byte[] changed = text.clone();
+                    changed[place] = (byte) value;
+
+                    assertThat(Base64Words.decode(changed, 0, changed.length)).isEqualTo(decodedByTheJdk(changed));
+                }
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"\"QUJD!UJD\"]}", "\"QUJDQ\"]}", "\"====\"]}", "\"QUJD", "\"QUJ\\\"\"]}", "\""})
+    void whatIsNotBase64IsRefused(String rest) {
+        assertThatThrownBy(() -> read(("{\"é\":[" + rest).getBytes(UTF_8))).isInstanceOf(MalformedInputException.class);
+    }
+
+    private byte[] blob(int length) {
+        byte[] blob = new byte[length];
+        random.nextBytes(blob);
+        return blob;
+    }
+
+    private static List<byte[]> read(byte[] body) {
+        return Json.read(body, DOCUMENT).value();
+    }
+
+    private static byte @Nullable [] decodedByTheJdk(byte[] text) {
+        try {
+            return Base64.getDecoder().decode(text);
+        } catch (IllegalArgumentException e) {
+            return null;
+        }
+    }
+}
