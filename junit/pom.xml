@@ -46,6 +46,10 @@
           <artifactId>*</artifactId>
         </exclusion>
         <exclusion>
+          <groupId>software.amazon.cryptools</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
           <groupId>io.netty</groupId>
           <artifactId>netty-transport-native-epoll</artifactId>
         </exclusion>

@@ -33,7 +33,8 @@ public record SigningKey(PrivateKey key, String certificatePem, String certifica
         try {
             String lines = Base64.getMimeEncoder(64, new byte[] {'\n'}).encodeToString(material.certificate());
             return new SigningKey(
-                    KeyFactory.getInstance("RSA").generatePrivate(new PKCS8EncodedKeySpec(material.privateKey())),
+                    KeyFactory.getInstance("RSA", RsaProvider.FASTEST)
+                            .generatePrivate(new PKCS8EncodedKeySpec(material.privateKey())),
                     "-----BEGIN CERTIFICATE-----\n" + lines + "\n-----END CERTIFICATE-----\n",
                     PATH_PREFIX
                             + Digests.hex(Digests.sha256(material.certificate()))
@@ -46,7 +47,7 @@ public record SigningKey(PrivateKey key, String certificatePem, String certifica
     String sign(Notice notice) {
         try {
             java.security.Signature signature = java.security.Signature.getInstance(
-                    notice.signatureVersion() == 1 ? "SHA1withRSA" : "SHA256withRSA");
+                    notice.signatureVersion() == 1 ? "SHA1withRSA" : "SHA256withRSA", RsaProvider.FASTEST);
             signature.initSign(key);
             signature.update(notice.textToSign());
             return Base64.getEncoder().encodeToString(signature.sign());
