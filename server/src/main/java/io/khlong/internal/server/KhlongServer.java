@@ -46,7 +46,10 @@ import org.jspecify.annotations.Nullable;
 /** One running server: its socket, threads, store, engine and services. */
 public final class KhlongServer implements AutoCloseable {
     private static final System.Logger LOG = System.getLogger(KhlongServer.class.getName());
-    private static final long MAX_CACHE_BYTES = 128 << 20;
+
+    /** The collector copies what is cached, so under load more would cost more than the reads that it saved. */
+    private static final long CACHE_BYTES_PER_LOOP = 32 << 20;
+
     private static final long STOP_SECONDS = 10;
     private static final long CLIENT_SECONDS = 5;
 
@@ -117,7 +120,7 @@ public final class KhlongServer implements AutoCloseable {
                 threads("khlong-read", options.database() == null ? Math.max(2, cores) : Clustered.READERS),
                 deployment.wallClock(),
                 BufferedSecureRandom::new,
-                Math.min(heap / 8, MAX_CACHE_BYTES));
+                Math.min(heap / 8, CACHE_BYTES_PER_LOOP * http.loops().size()));
         // Now too, because the loops use the store and the threads, and must stop before them.
         closers.push(http::close);
 
