@@ -57,24 +57,34 @@ final class Departures {
         if (policy == null) {
             return false;
         }
-        Set<Long> groupsLeaving = new HashSet<>();
+        boolean fifo = queue.settings().fifo();
+        boolean anyLeft = false;
+        Set<Long> groupsStaying = new HashSet<>();
+        Set<Long> groupsWaiting = new HashSet<>();
         Iterator<StoredMessage> eachMessage = messages.iterator();
         for (Iterator<Slot> eachSlot = slots.iterator(); eachSlot.hasNext(); ) {
             Slot slot = eachSlot.next();
             StoredMessage message = eachMessage.next();
-            if (slot.hasUsedUp(policy.maxReceiveCount())) {
-                groupsLeaving.add(slot.group());
+            boolean usedUp = slot.hasUsedUp(policy.maxReceiveCount());
+            // A FIFO message must not overtake one that stays, as one does whose move was refused.
+            if (usedUp && !groupsStaying.contains(slot.group())) {
+                anyLeft = true;
                 Handover dead = new Handover.DeadLettered(
                         message.id(), message.content(), slot.sentAt(), slot.receiveCount(), slot.firstReceivedAt());
                 depart(slot, Queues.address(policy.target()), dead, false);
-            } else if (!queue.settings().fifo() || !groupsLeaving.contains(slot.group())) {
-                continue;
+            } else if (fifo) {
+                groupsStaying.add(slot.group());
             }
-            // The rest of a FIFO group waits, because the move may yet be refused.
-            eachSlot.remove();
-            eachMessage.remove();
+            if (usedUp && fifo) {
+                // The rest of its group waits, because the move may yet be refused.
+                groupsWaiting.add(slot.group());
+            }
+            if (usedUp || groupsWaiting.contains(slot.group())) {
+                eachSlot.remove();
+                eachMessage.remove();
+            }
         }
-        return !groupsLeaving.isEmpty();
+        return anyLeft;
     }
 
     void redrive(Slot slot, StoredMessage message, Address destination) {

@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -74,6 +75,33 @@ class MovingMessagesTest {
 
         assertThat(SimulatedQueue.bodies(after)).containsExactly("first", "second");
         assertThat(after.get(0).message().id()).isEqualTo(before.message().id());
+    }
+
+    @Test
+    void aRefusedFifoDeadLetterIsNotOvertakenByItsGroup() {
+        Simulation simulation = new Simulation(1, Simulation.NO_CACHE, new Queues(false));
+        SimulatedQueue dead = SimulatedQueue.create(simulation, "dead.fifo", Map.of());
+        SimulatedQueue source = SimulatedQueue.create(
+                simulation,
+                "source.fifo",
+                Map.of("RedrivePolicy", dead.asDeadLetterTarget(1), "VisibilityTimeout", "0"));
+        source.send("g", "first", "second");
+        source.receive(2);
+        dead.call(new QueueCommands.Destroy());
+        // The receive is cut off, so the refused message is still owed its delivery.
+        CompletableFuture<List<Received>> cutOff =
+                simulation.engine().submit(source.address(), new Receive(1, 0, 0, null, Long.MAX_VALUE, false));
+        while (source.counts().inFlight() == 0) {
+            simulation.step();
+        }
+        simulation.crashAndRestart();
+        simulation.runUntilIdle();
+        assertThat(cutOff).isNotCompleted();
+        SimulatedQueue.create(simulation, "dead.fifo", Map.of());
+
+        assertThat(source.receiveBodies(10)).containsExactly("first");
+        assertThat(source.receiveBodies(10)).isEmpty();
+        assertThat(dead.receiveBodies(10)).containsExactly("first", "second");
     }
 
     @Test
