@@ -15,6 +15,8 @@
   <properties>
     <!-- These modules make no jar, and nothing outside the build uses them. -->
     <maven.install.skip>true</maven.install.skip>
+    <khlong.jar>${project.basedir}/../../server/target/khlong.jar</khlong.jar>
+    <khlong.classes>${project.basedir}/../support/target/khlong.jsa</khlong.classes>
   </properties>
 
   <dependencies>
@@ -27,6 +29,24 @@
     <dependency>
       <groupId>software.amazon.awssdk</groupId>
       <artifactId>sqs</artifactId>
+      <version>${aws-sdk.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>sns</artifactId>
+      <version>${aws-sdk.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>kinesis</artifactId>
+      <version>${aws-sdk.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>firehose</artifactId>
       <version>${aws-sdk.version}</version>
       <scope>test</scope>
     </dependency>
@@ -46,12 +66,13 @@
   </dependencies>
 
   <modules>
+    <module>support</module>
     <module>core</module>
     <module>sns</module>
     <module>kinesis</module>
     <module>firehose</module>
-    <module>cluster</module>
     <module>console</module>
+    <module>cluster</module>
   </modules>
 
   <build>
@@ -60,7 +81,8 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <systemPropertyVariables>
-            <khlong.jar>${project.basedir}/../../server/target/khlong.jar</khlong.jar>
+            <khlong.jar>${khlong.jar}</khlong.jar>
+            <khlong.classes>${khlong.classes}</khlong.classes>
           </systemPropertyVariables>
         </configuration>
       </plugin>

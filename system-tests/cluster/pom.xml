@@ -14,7 +14,7 @@
   <dependencies>
     <dependency>
       <groupId>io.khlong</groupId>
-      <artifactId>khlong-system-tests-core</artifactId>
+      <artifactId>khlong-system-tests-support</artifactId>
       <version>${project.version}</version>
       <type>test-jar</type>
       <scope>test</scope>
@@ -25,16 +25,40 @@
       <version>1.5.1</version>
       <scope>test</scope>
     </dependency>
+    <!-- These only make this module the last, so that no other test takes the CPU that its nodes need to keep their leases. -->
     <dependency>
-      <groupId>software.amazon.awssdk</groupId>
-      <artifactId>sns</artifactId>
-      <version>${aws-sdk.version}</version>
+      <groupId>io.khlong</groupId>
+      <artifactId>khlong-system-tests-core</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
       <scope>test</scope>
     </dependency>
     <dependency>
-      <groupId>software.amazon.awssdk</groupId>
-      <artifactId>kinesis</artifactId>
-      <version>${aws-sdk.version}</version>
+      <groupId>io.khlong</groupId>
+      <artifactId>khlong-system-tests-sns</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.khlong</groupId>
+      <artifactId>khlong-system-tests-kinesis</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.khlong</groupId>
+      <artifactId>khlong-system-tests-firehose</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.khlong</groupId>
+      <artifactId>khlong-system-tests-console</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -14,27 +14,9 @@
   <dependencies>
     <dependency>
       <groupId>io.khlong</groupId>
-      <artifactId>khlong-system-tests-core</artifactId>
+      <artifactId>khlong-system-tests-support</artifactId>
       <version>${project.version}</version>
       <type>test-jar</type>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>software.amazon.awssdk</groupId>
-      <artifactId>sns</artifactId>
-      <version>${aws-sdk.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>software.amazon.awssdk</groupId>
-      <artifactId>kinesis</artifactId>
-      <version>${aws-sdk.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>software.amazon.awssdk</groupId>
-      <artifactId>firehose</artifactId>
-      <version>${aws-sdk.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -9,9 +9,16 @@
   </parent>
 
   <artifactId>khlong-system-tests-core</artifactId>
-  <description>The fixtures for all system tests, and the tests of the server and of SQS</description>
+  <description>System tests of the server as a whole, and of SQS</description>
 
   <dependencies>
+    <dependency>
+      <groupId>io.khlong</groupId>
+      <artifactId>khlong-system-tests-support</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>io.khlong</groupId>
       <artifactId>khlong-engine</artifactId>
@@ -44,19 +51,4 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
-
-  <build>
-    <plugins>
-      <plugin>
-        <artifactId>maven-jar-plugin</artifactId>
-        <executions>
-          <execution>
-            <goals>
-              <goal>test-jar</goal>
-            </goals>
-          </execution>
-        </executions>
-      </plugin>
-    </plugins>
-  </build>
 </project>

@@ -1,6 +1,6 @@
 package io.khlong.internal.system.console;
 
-import static io.khlong.internal.system.console.Eventually.eventually;
+import static io.khlong.internal.system.support.Await.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,16 +1,12 @@
 package io.khlong.internal.system.console;
 
-import static io.khlong.internal.system.console.Eventually.eventually;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static io.khlong.internal.system.support.Await.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.sun.net.httpserver.HttpServer;
 import io.khlong.internal.kit.JsonDocuments;
 import io.khlong.internal.system.support.RawHttp;
+import io.khlong.internal.system.support.StandIn;
 import io.khlong.internal.system.support.TestServer;
-import java.io.IOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -70,25 +66,19 @@ class ExplainTest {
     }
 
     @Test
-    void anEndpointsAnswersAreShownButNotItsPassword() throws IOException {
+    void anEndpointsAnswersAreShownButNotItsPassword() {
         AtomicInteger status = new AtomicInteger(503);
         CompletableFuture<String> token = new CompletableFuture<>();
-        HttpServer endpoint = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
-        endpoint.createContext("/", call -> {
-            JsonNode notice =
-                    JsonDocuments.parseObject(new String(call.getRequestBody().readAllBytes(), UTF_8));
+        try (StandIn endpoint = new StandIn(request -> {
+            JsonNode notice = request.json();
             boolean confirming =
                     notice.has("Token") && token.complete(notice.path("Token").asString());
-            call.sendResponseHeaders(confirming ? 200 : status.get(), 0);
-            call.getResponseBody().write("database is down".getBytes(UTF_8));
-            call.close();
-        });
-        endpoint.start();
-        try {
+            return new StandIn.Reply(confirming ? 200 : status.get(), "database is down");
+        })) {
             aws.subscribe(
                     topic,
                     "http",
-                    "http://user:hunter2@127.0.0.1:" + endpoint.getAddress().getPort() + "/hook",
+                    "http://user:hunter2@127.0.0.1:" + endpoint.url().getPort() + "/hook",
                     Map.of());
             aws.sns.confirmSubscription(confirm -> confirm.topicArn(topic).token(token.join()));
             String id = aws.publish(topic, "hello", "any");
@@ -106,8 +96,6 @@ class ExplainTest {
                             .map(path -> aws.console(path).toString()))
                     .allMatch(reply -> reply.contains("127.0.0.1"))
                     .noneMatch(reply -> reply.contains("hunter2"));
-        } finally {
-            endpoint.stop(0);
         }
     }
 

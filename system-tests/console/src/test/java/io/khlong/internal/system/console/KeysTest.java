@@ -1,6 +1,6 @@
 package io.khlong.internal.system.console;
 
-import static io.khlong.internal.system.console.Eventually.eventually;
+import static io.khlong.internal.system.support.Await.eventually;
 import static io.khlong.internal.system.support.Keys.OWNER;
 import static io.khlong.internal.system.support.Keys.OWNERS_ACCOUNT;
 import static io.khlong.internal.system.support.Keys.STRANGER;

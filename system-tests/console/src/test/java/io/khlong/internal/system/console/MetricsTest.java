@@ -1,16 +1,14 @@
 package io.khlong.internal.system.console;
 
-import static io.khlong.internal.system.console.Eventually.eventually;
+import static io.khlong.internal.system.support.Await.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.sun.net.httpserver.HttpServer;
 import io.khlong.internal.system.support.RawHttp;
+import io.khlong.internal.system.support.StandIn;
 import io.khlong.internal.system.support.TestServer;
 import java.io.IOException;
 import java.io.InputStream;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.List;
@@ -114,17 +112,11 @@ class MetricsTest {
     }
 
     @Test
-    void aFirehosesFailuresAreCountedAndShownUntilItGivesUp() throws IOException {
-        HttpServer endpoint = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
-        endpoint.createContext("/", call -> {
-            call.sendResponseHeaders(503, -1);
-            call.close();
-        });
-        endpoint.start();
-        try {
+    void aFirehosesFailuresAreCountedAndShownUntilItGivesUp() {
+        try (StandIn endpoint = new StandIn(request -> new StandIn.Reply(503, ""))) {
             aws.firehose.createDeliveryStream(stream -> stream.deliveryStreamName("f")
-                    .httpEndpointDestinationConfiguration(http -> http.endpointConfiguration(to -> to.url(
-                                    "http://127.0.0.1:" + endpoint.getAddress().getPort()))
+                    .httpEndpointDestinationConfiguration(http -> http.endpointConfiguration(
+                                    to -> to.url(endpoint.url().toString()))
                             .bufferingHints(hints -> hints.sizeInMBs(1).intervalInSeconds(0))
                             .retryOptions(retry -> retry.durationInSeconds(60))
                             .s3Configuration(s3 -> s3.bucketARN("arn:aws:s3:::errors")
@@ -148,8 +140,6 @@ class MetricsTest {
                         .containsEntry("delivery_records_total", 0.0)
                         .containsEntry("buffered_records", 0.0);
             });
-        } finally {
-            endpoint.stop(0);
         }
     }
 

@@ -60,7 +60,7 @@ class ResetTest {
     @Test
     void nothingStaysInTheStoreButTheServersSecrets() throws IOException {
         try (Configured server = Configured.withYaml(folder, "", "--enforce-quotas");
-                Destinations outside = new Destinations(0)) {
+                Destinations outside = new Destinations()) {
             RawAws aws = server.aws;
             outside.setDown(true);
             RawHttp.get(

@@ -5,14 +5,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.khlong.internal.server.StartException;
 import io.khlong.internal.system.support.Clients;
+import io.khlong.internal.system.support.Folders;
 import io.khlong.internal.system.support.RawAws;
 import io.khlong.internal.system.support.RawHttp;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -248,14 +246,7 @@ class ResourcesTest {
                 .hasMessageContaining("line 5: firehose 'f': 'source-stream' cannot be changed");
     }
 
-    private List<String> objectsUnder(String prefix) throws IOException {
-        List<String> objects = new ArrayList<>();
-        try (Stream<Path> files =
-                Files.walk(folder.resolve("data/buckets/shop-archive").resolve(prefix))) {
-            for (Path file : files.filter(Files::isRegularFile).toList()) {
-                objects.add(Files.readString(file));
-            }
-        }
-        return objects;
+    private List<String> objectsUnder(String prefix) {
+        return Folders.textsUnder(folder.resolve("data/buckets/shop-archive").resolve(prefix));
     }
 }

@@ -7,6 +7,7 @@ import io.khlong.internal.kit.OpaqueToken;
 import io.khlong.internal.kit.auth.AccessKey;
 import io.khlong.internal.kit.token.TokenSeal;
 import io.khlong.internal.server.SecurityOptions;
+import io.khlong.internal.system.support.Await;
 import io.khlong.internal.system.support.Clients;
 import io.khlong.internal.system.support.Keys;
 import io.khlong.internal.system.support.RawHttp;
@@ -93,11 +94,11 @@ class TurningKeysOnTest {
 
         sns("Action=Publish&Message=m&TopicArn=" + topic).field("MessageId");
 
-        while (!RawHttp.get(SERVER.endpoint() + "/_khlong/sns/history?topicArn=" + topic)
-                .body()
-                .contains("DENIED")) {
-            Thread.sleep(10);
-        }
+        Await.until(
+                "the denial is recorded",
+                () -> RawHttp.get(SERVER.endpoint() + "/_khlong/sns/history?topicArn=" + topic)
+                        .body()
+                        .contains("DENIED"));
         assertThat(Request.json(SERVER.endpoint(), "AmazonSQS.ReceiveMessage", "{'QueueUrl':'" + queue + "'}")
                         .signed(Keys.STRANGERS_ACCOUNT, "sqs")
                         .outcome())

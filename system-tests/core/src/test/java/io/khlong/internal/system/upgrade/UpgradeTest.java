@@ -53,7 +53,7 @@ class UpgradeTest {
                 .wallClock(InstantSource.fixed(Instant.EPOCH))
                 .build();
         try (KhlongServer server = KhlongServer.start(options);
-                Destinations destinations = new Destinations(0)) {
+                Destinations destinations = new Destinations()) {
             Site site = new Site(new RawAws(server.endpoint()), data, destinations, notes);
             KeptState.all().forEach(state -> state.check(site));
             site.advance(Duration.ofMinutes(20));

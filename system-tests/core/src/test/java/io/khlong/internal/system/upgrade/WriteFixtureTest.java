@@ -45,8 +45,8 @@ class WriteFixtureTest {
     @Test
     void write() throws Exception {
         System.setProperty("khlong.jar", System.getProperty("khlong.fixture.jar", System.getProperty("khlong.jar")));
-        try (Destinations destinations = new Destinations(0);
-                Destinations gateway = new Destinations(0)) {
+        try (Destinations destinations = new Destinations();
+                Destinations gateway = new Destinations()) {
             gateway.setDown(true);
             List<String> arguments = List.of(
                     "serve",

@@ -3,8 +3,10 @@ package io.khlong.internal.system.firehose;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.khlong.internal.system.support.Await;
 import io.khlong.internal.system.support.Clients;
 import io.khlong.internal.system.support.ServerProcess;
+import io.khlong.internal.system.support.StandIn;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -37,7 +39,7 @@ class CrashTest {
                         hoseOf(server).createS3("'Prefix': '!{firehose:random-string}/', 'ErrorOutputPrefix': 'e/'");
                 hose.put("first");
                 hose.advance(Hose.MINUTE);
-                Hose.await(() -> !s3.requests.isEmpty());
+                Await.until("the destination is called", () -> !s3.requests.isEmpty());
                 hose.put("second");
             }
             s3.behave(request -> new StandIn.Reply(200, ""));
@@ -45,8 +47,10 @@ class CrashTest {
             try (ServerProcess server =
                     ServerProcess.serve(data, "--s3-endpoint", s3.url().toString())) {
                 hoseOf(server).advance(Hose.MINUTE);
-                Hose.await(() ->
-                        s3.requests.stream().anyMatch(request -> request.text().equals("second")));
+                Await.until(
+                        "the destination is called",
+                        () -> s3.requests.stream()
+                                .anyMatch(request -> request.text().equals("second")));
             }
 
             List<StandIn.Request> tries = s3.requests.stream()

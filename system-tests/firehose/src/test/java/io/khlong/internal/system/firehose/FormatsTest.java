@@ -3,6 +3,7 @@ package io.khlong.internal.system.firehose;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.khlong.internal.firehose.FirehoseOptions;
+import io.khlong.internal.system.support.StandIn;
 import io.khlong.internal.system.support.TestServer;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -2,7 +2,11 @@ package io.khlong.internal.system.firehose;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.linesOf;
 
+import io.khlong.internal.system.support.Await;
+import io.khlong.internal.system.support.Folders;
+import io.khlong.internal.system.support.RawAws;
 import io.khlong.internal.system.support.RawHttp;
 import io.khlong.internal.system.support.TestServer;
 import java.io.IOException;
@@ -11,12 +15,9 @@ import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Base64;
 import java.util.List;
-import java.util.concurrent.Callable;
-import java.util.stream.Stream;
+import java.util.function.BooleanSupplier;
 import software.amazon.awssdk.core.SdkBytes;
 import software.amazon.awssdk.services.firehose.FirehoseClient;
 import software.amazon.awssdk.services.firehose.model.Record;
@@ -30,8 +31,6 @@ record Hose(URI endpoint, Path dataFolder, FirehoseClient client, String name) {
     static final String ROLE = "arn:aws:iam::000000000000:role/firehose";
     static final Duration MINUTE = Duration.ofMinutes(1);
     static final JsonMapper JSON = new JsonMapper();
-
-    private static final Duration PATIENCE = Duration.ofMinutes(1);
 
     static Hose on(TestServer server) {
         return new Hose(
@@ -127,52 +126,46 @@ record Hose(URI endpoint, Path dataFolder, FirehoseClient client, String name) {
     }
 
     /** The keys that start with a prefix, in order. */
-    List<String> keys(String prefix) throws IOException {
-        if (!Files.exists(folder())) {
-            return List.of();
-        }
-        try (Stream<Path> files = Files.walk(folder())) {
-            return files.filter(Files::isRegularFile)
-                    .map(file -> folder().toUri().relativize(file.toUri()).getPath())
-                    .filter(key -> key.startsWith(prefix))
-                    .sorted()
-                    .toList();
-        }
+    List<String> keys(String prefix) {
+        return Folders.filesUnder(folder()).stream()
+                .map(file -> folder().toUri().relativize(file.toUri()).getPath())
+                .filter(key -> key.startsWith(prefix))
+                .sorted()
+                .toList();
     }
 
-    List<String> awaitKeys(String prefix, int count) throws Exception {
-        await(() -> keys(prefix).size() >= count);
+    List<String> awaitKeys(String prefix, int count) {
+        Await.until(count + " objects under " + prefix, () -> keys(prefix).size() >= count);
         assertThat(keys(prefix)).hasSize(count);
         return keys(prefix);
     }
 
-    Path awaitFile(String prefix) throws Exception {
+    Path awaitFile(String prefix) {
         return folder().resolve(awaitKeys(prefix, 1).get(0));
     }
 
-    String awaitText(String prefix) throws Exception {
+    String awaitText(String prefix) throws IOException {
         return Files.readString(awaitFile(prefix));
     }
 
     /** The entries of the error output below a prefix. */
-    List<JsonNode> errors(String prefix) throws IOException {
-        List<JsonNode> errors = new ArrayList<>();
-        for (String key : keys(prefix)) {
-            Files.readAllLines(folder().resolve(key)).forEach(line -> errors.add(JSON.readTree(line)));
-        }
+    List<JsonNode> errors(String prefix) {
+        return keys(prefix).stream()
+                .flatMap(key -> linesOf(folder().resolve(key)).stream())
+                .map(JSON::readTree)
+                .toList();
+    }
+
+    List<JsonNode> awaitErrors(String prefix, int count) {
+        List<JsonNode> errors = Await.answer(count + " errors", () -> errors(prefix), found -> found.size() >= count);
+        assertThat(errors).hasSize(count);
         return errors;
     }
 
-    List<JsonNode> awaitErrors(String prefix, int count) throws Exception {
-        await(() -> errors(prefix).size() >= count);
-        assertThat(errors(prefix)).hasSize(count);
-        return errors(prefix);
-    }
-
-    /** Lets retries come due, a step at a time. */
-    void advanceUntil(Duration step, Callable<Boolean> condition) throws Exception {
-        await(() -> {
-            boolean met = condition.call();
+    /** Lets retries come due, a step at a time. A delivery is an outside call, which a step starts but does not wait for. */
+    void advanceUntil(Duration step, BooleanSupplier condition) {
+        Await.until("a retry has its effect", () -> {
+            boolean met = condition.getAsBoolean();
             if (!met) {
                 advance(step);
             }
@@ -180,22 +173,7 @@ record Hose(URI endpoint, Path dataFolder, FirehoseClient client, String name) {
         });
     }
 
-    /** Deliveries are outside calls, which advancing the clock starts but does not wait for. */
-    static void await(Callable<Boolean> condition) throws Exception {
-        long deadline = System.nanoTime() + PATIENCE.toNanos();
-        while (!condition.call()) {
-            assertThat(deadline - System.nanoTime())
-                    .as("time left for the condition")
-                    .isPositive();
-            Thread.sleep(20);
-        }
-    }
-
-    static String decoded(JsonNode base64) {
-        return new String(Base64.getDecoder().decode(base64.asString()), UTF_8);
-    }
-
     static String rawData(JsonNode error) {
-        return decoded(error.path("rawData"));
+        return RawAws.text(error.path("rawData"));
     }
 }

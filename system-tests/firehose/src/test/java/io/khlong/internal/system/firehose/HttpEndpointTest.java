@@ -2,6 +2,9 @@ package io.khlong.internal.system.firehose;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.khlong.internal.system.support.Await;
+import io.khlong.internal.system.support.RawAws;
+import io.khlong.internal.system.support.StandIn;
 import io.khlong.internal.system.support.TestServer;
 import java.time.Duration;
 import org.junit.jupiter.api.AfterEach;
@@ -16,7 +19,7 @@ class HttpEndpointTest {
     static final TestServer SERVER = new TestServer();
 
     private final Hose hose = Hose.on(SERVER);
-    private final StandIn endpoint = new StandIn(request -> StandIn.endpointReply(request, 200));
+    private final StandIn endpoint = new StandIn(request -> Replies.ofEndpoint(request, 200));
 
     @AfterEach
     void stopEndpoint() {
@@ -35,7 +38,7 @@ class HttpEndpointTest {
         create(
                         "'S3BackupMode': 'AllData', 'RequestConfiguration': {'ContentEncoding': 'GZIP', 'CommonAttributes': [{'AttributeName': 'city', 'AttributeValue': 'กทม'}]}")
                 .put("a", "b");
-        Hose.await(() -> !endpoint.requests.isEmpty());
+        Await.until("the destination is called", () -> !endpoint.requests.isEmpty());
 
         StandIn.Request request = endpoint.requests.get(0);
         assertThat(request.target()).isEqualTo("/in?a=b%20c");
@@ -51,7 +54,7 @@ class HttpEndpointTest {
                         .asString())
                 .isEqualTo("กทม");
         assertThat(request.json().path("records").findValues("data"))
-                .map(Hose::decoded)
+                .map(RawAws::text)
                 .containsExactly("a", "b");
         hose.advance(Duration.ofMinutes(5));
         assertThat(hose.awaitText("")).isEqualTo("ab");
@@ -65,7 +68,7 @@ class HttpEndpointTest {
     })
     void retriesReuseTheRequestIdUntilTheDurationEnds(int status, boolean wellFormed, String code) throws Exception {
         endpoint.behave(
-                request -> wellFormed ? StandIn.endpointReply(request, status) : new StandIn.Reply(status, "thanks"));
+                request -> wellFormed ? Replies.ofEndpoint(request, status) : new StandIn.Reply(status, "thanks"));
         create("'RetryOptions': {'DurationInSeconds': 5}").put("a");
 
         hose.advanceUntil(Duration.ofSeconds(1), () -> !hose.keys("").isEmpty());
@@ -84,14 +87,14 @@ class HttpEndpointTest {
 
     @Test
     void tooLargeIsFinalAndTheStreamMovesOn() throws Exception {
-        endpoint.behave(request -> StandIn.endpointReply(request, 413));
+        endpoint.behave(request -> Replies.ofEndpoint(request, 413));
         create("'RetryOptions': {'DurationInSeconds': 0}").put("a");
         hose.put("b");
 
-        Hose.await(() -> endpoint.requests.size() == 2);
+        Await.until("the destination is called", () -> endpoint.requests.size() == 2);
 
         assertThat(endpoint.requests)
-                .map(request -> Hose.decoded(request.json().at("/records/0/data")))
+                .map(request -> RawAws.text(request.json().at("/records/0/data")))
                 .containsExactly("a", "b");
         assertThat(hose.keys("")).isEmpty();
     }

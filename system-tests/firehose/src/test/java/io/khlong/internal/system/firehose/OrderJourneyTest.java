@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.khlong.internal.firehose.FirehoseOptions;
 import io.khlong.internal.outbound.OutboundOptions;
+import io.khlong.internal.system.support.StandIn;
 import io.khlong.internal.system.support.TestServer;
 import java.time.Duration;
 import java.util.List;
@@ -16,7 +17,7 @@ import tools.jackson.databind.node.ObjectNode;
 
 class OrderJourneyTest {
     /** Adds each order's total, and partitions by its country. */
-    private static final StandIn LAMBDA = new StandIn(StandIn.function((text, answer) -> {
+    private static final StandIn LAMBDA = new StandIn(Replies.ofFunction((text, answer) -> {
         ObjectNode order = (ObjectNode) Hose.JSON.readTree(text);
         order.put(
                 "total",

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.khlong.internal.outbound.OutboundOptions;
+import io.khlong.internal.system.support.StandIn;
 import io.khlong.internal.system.support.TestServer;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -19,7 +20,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 
 class ProcessingTest {
     private static final String FUNCTION = "arn:aws:lambda:us-east-1:000000000000:function:transform";
-    private static final StandIn LAMBDA = new StandIn(StandIn.function((text, answer) -> {}));
+    private static final StandIn LAMBDA = new StandIn(Replies.ofFunction((text, answer) -> {}));
 
     @RegisterExtension
     static final TestServer SERVER =
@@ -34,7 +35,7 @@ class ProcessingTest {
 
     @Test
     void functionDecidesEachRecordsFate() throws Exception {
-        LAMBDA.behave(StandIn.function((text, answer) -> {
+        LAMBDA.behave(Replies.ofFunction((text, answer) -> {
             switch (text) {
                 case "drop" -> answer.put("result", "Dropped");
                 case "fail" -> answer.put("result", "ProcessingFailed");
@@ -74,7 +75,7 @@ class ProcessingTest {
 
     @Test
     void severalInvocationsFillOneObject() throws Exception {
-        LAMBDA.behave(StandIn.function((text, answer) -> {}));
+        LAMBDA.behave(Replies.ofFunction((text, answer) -> {}));
         hose.createS3(Hose.processors(Hose.processor("Lambda", "LambdaArn", FUNCTION, "BufferSizeInMBs", "0.2")));
 
         hose.put(Collections.nCopies(9, new byte[150_000]));

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.khlong.internal.outbound.AllowList;
 import io.khlong.internal.outbound.OutboundOptions;
+import io.khlong.internal.system.support.Await;
 import io.khlong.internal.system.support.TestServer;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
@@ -114,7 +115,7 @@ class RedshiftTest {
     @Test
     void copyNamesAManifestOfTheStagedObject() throws Exception {
         deliver("secret");
-        Hose.await(() -> !copies.isEmpty());
+        Await.until("the destination is called", () -> !copies.isEmpty());
 
         assertThat(stagedBy("manifests/")).isEqualTo("1,2\n3,4\n");
         assertThat(copies)

@@ -2,6 +2,7 @@ package io.khlong.internal.system.firehose;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.khlong.internal.system.support.StandIn;
 import io.khlong.internal.system.support.TestServer;
 import java.time.Duration;
 import java.util.List;

@@ -5,12 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.amazonaws.services.sns.util.SignatureChecker;
+import io.khlong.internal.system.support.Await;
+import io.khlong.internal.system.support.Folders;
 import io.khlong.internal.system.support.RawHttp;
 import io.khlong.internal.system.support.TestServer;
 import java.io.ByteArrayInputStream;
 import java.net.URI;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.security.PublicKey;
 import java.security.Signature;
 import java.security.cert.CertificateException;
@@ -19,7 +19,6 @@ import java.time.Duration;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import software.amazon.awssdk.services.sns.model.AuthorizationErrorException;
@@ -187,16 +186,11 @@ class FanoutTest {
         client.publish(topic, "one");
         client.publish(topic, "two");
 
-        List<Path> objects = List.of();
-        while (objects.isEmpty()) {
+        Await.until("the stream delivers", () -> {
             SERVER.advance(Duration.ofMinutes(5));
-            Thread.sleep(10);
-            try (Stream<Path> files =
-                    Files.walk(Files.createDirectories(SERVER.dataFolder().resolve("buckets")))) {
-                objects = files.filter(Files::isRegularFile).toList();
-            }
-        }
-        assertThat(Files.readAllLines(objects.get(0)))
+            return !Folders.filesUnder(SERVER.bucket("audit")).isEmpty();
+        });
+        assertThat(Folders.textsUnder(SERVER.bucket("audit")).get(0).lines())
                 .extracting(line -> Sns.json(line).path("Message").stringValue())
                 .containsExactly("one", "two");
     }

@@ -1,24 +1,17 @@
 package io.khlong.internal.system.sns;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.sun.net.httpserver.Headers;
-import com.sun.net.httpserver.HttpServer;
 import io.khlong.internal.system.support.RawHttp;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
+import io.khlong.internal.system.support.StandIn;
 import java.net.URI;
 import java.util.Map;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
-import tools.jackson.databind.JsonNode;
 
-/** An HTTP server on loopback that keeps what it is sent. */
+/** A subscriber, or a gateway, whose posts a test takes one at a time. */
 final class Listener implements AutoCloseable {
     /** As a status, it means to never answer. */
     static final int SILENT = 0;
@@ -26,44 +19,23 @@ final class Listener implements AutoCloseable {
     /** As a status, it means to answer with the request's own body. */
     static final int QUOTING_REFUSAL = 422;
 
-    record Post(String path, Headers headers, String body) {
-        JsonNode json() {
-            return Sns.json(body);
-        }
-    }
-
-    final BlockingQueue<Post> posts = new LinkedBlockingQueue<>();
+    final BlockingQueue<StandIn.Request> posts = new LinkedBlockingQueue<>();
     volatile int status = 200;
-    private final HttpServer server;
+    private final StandIn server = new StandIn(this::answer);
 
-    Listener() {
-        try {
-            server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        server.createContext("/", exchange -> {
-            int answer = status;
-            byte[] body = exchange.getRequestBody().readAllBytes();
-            posts.add(new Post(
-                    exchange.getRequestURI().toString(), exchange.getRequestHeaders(), new String(body, UTF_8)));
-            if (answer == QUOTING_REFUSAL) {
-                exchange.sendResponseHeaders(answer, body.length);
-                exchange.getResponseBody().write(body);
-                exchange.close();
-            } else if (answer != SILENT) {
-                exchange.sendResponseHeaders(answer, -1);
-                exchange.close();
-            }
-        });
-        server.start();
+    private StandIn.Reply answer(StandIn.Request post) {
+        int answer = status;
+        posts.add(post);
+        return answer == SILENT
+                ? StandIn.Reply.NEVER
+                : new StandIn.Reply(answer, answer == QUOTING_REFUSAL ? post.text() : "");
     }
 
     URI url() {
-        return URI.create("http://127.0.0.1:" + server.getAddress().getPort());
+        return server.url();
     }
 
-    Post next() throws InterruptedException {
+    StandIn.Request next() throws InterruptedException {
         return requireNonNull(posts.poll(60, TimeUnit.SECONDS), "Nothing was posted");
     }
 
@@ -77,6 +49,6 @@ final class Listener implements AutoCloseable {
 
     @Override
     public void close() {
-        server.stop(0);
+        server.close();
     }
 }

@@ -9,6 +9,7 @@ import io.khlong.internal.outbound.OutboundOptions;
 import io.khlong.internal.sns.SnsOptions;
 import io.khlong.internal.sns.driver.Carriers;
 import io.khlong.internal.system.support.RawHttp;
+import io.khlong.internal.system.support.StandIn;
 import io.khlong.internal.system.support.TestServer;
 import jakarta.mail.internet.MimeMessage;
 import java.net.URI;
@@ -89,8 +90,8 @@ class OutsideServicesTest {
     void aFunctionIsInvokedWithAnSnsEvent() throws InterruptedException {
         client.subscribe(topic, "lambda", "arn:aws:lambda:us-east-1:000000000000:function:resize", Map.of());
         client.publish(topic, "photo");
-        Listener.Post invocation = LISTENER.next();
-        assertThat(invocation.path()).isEqualTo("/2015-03-31/functions/resize/invocations");
+        StandIn.Request invocation = LISTENER.next();
+        assertThat(invocation.target()).isEqualTo("/2015-03-31/functions/resize/invocations");
         JsonNode record = invocation.json().at("/Records/0/Sns");
         assertThat(record.path("Message").stringValue()).isEqualTo("photo");
         assertThat(record.propertyNames()).contains("Subject", "SigningCertUrl", "UnsubscribeUrl", "MessageAttributes");
@@ -105,7 +106,7 @@ class OutsideServicesTest {
         try {
             client.sns().publish(call -> call.phoneNumber("+15550199").message("hunter2"));
 
-            assertThat(LISTENER.next().body()).contains("hunter2");
+            assertThat(LISTENER.next().text()).contains("hunter2");
             assertThat(lines.take()).contains("422").doesNotContain("hunter2");
         } finally {
             log.setFilter(null);

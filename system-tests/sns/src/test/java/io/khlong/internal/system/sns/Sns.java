@@ -3,6 +3,7 @@ package io.khlong.internal.system.sns;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.khlong.internal.kit.JsonDocuments;
+import io.khlong.internal.system.support.Await;
 import io.khlong.internal.system.support.RawHttp;
 import io.khlong.internal.system.support.TestServer;
 import java.net.URI;
@@ -88,17 +89,12 @@ record Sns(SnsClient sns, SqsClient sqs, URI endpoint) {
         return json(RawHttp.get(endpoint + "/_khlong/sns/" + route).body());
     }
 
-    /** Asks until the route's reply passes. The test's own time limit ends a wait that is in vain. */
-    JsonNode await(String route, Predicate<JsonNode> condition) throws InterruptedException {
-        for (JsonNode reply = get(route); ; reply = get(route)) {
-            if (condition.test(reply)) {
-                return reply;
-            }
-            Thread.sleep(10);
-        }
+    /** Asks until the route's reply passes. */
+    JsonNode await(String route, Predicate<JsonNode> condition) {
+        return Await.answer(route, () -> get(route), condition);
     }
 
-    JsonNode awaitFailures(String topic, int count) throws InterruptedException {
+    JsonNode awaitFailures(String topic, int count) {
         return await(
                         "history?topicArn=" + topic,
                         history -> history.path("failures").size() >= count)

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.amazonaws.services.sns.util.SignatureChecker;
 import io.khlong.internal.system.support.RawHttp;
+import io.khlong.internal.system.support.StandIn;
 import io.khlong.internal.system.support.TestServer;
 import java.time.Duration;
 import java.util.HashSet;
@@ -36,11 +37,11 @@ class WebhookTest {
     void anEndpointConfirmsLeavesAndComesBack() throws Exception {
         String arn = client.subscribe(
                 topic, "http", listener.url().toString().replace("//", "//me:p%40ss@") + "/a%20b?c=d", Map.of());
-        Listener.Post confirmation = listener.next();
-        assertThat(confirmation.path()).isEqualTo("/a%20b?c=d");
+        StandIn.Request confirmation = listener.next();
+        assertThat(confirmation.target()).isEqualTo("/a%20b?c=d");
         assertThat(confirmation.headers().getFirst("Authorization")).isEqualTo("Basic bWU6cEBzcw==");
         String certificate = confirmation.json().path("SigningCertURL").stringValue();
-        assertThat(new SignatureChecker().verifyMessageSignature(confirmation.body(), FanoutTest.keyAt(certificate)))
+        assertThat(new SignatureChecker().verifyMessageSignature(confirmation.text(), FanoutTest.keyAt(certificate)))
                 .isTrue();
         client.publish(topic, "too early");
         RawHttp.get(confirmation.json().path("SubscribeURL").stringValue());
@@ -52,7 +53,7 @@ class WebhookTest {
                 .contains("me:****@");
 
         client.publish(topic, "first");
-        Listener.Post first = listener.next();
+        StandIn.Request first = listener.next();
         assertThat(first.json().path("Message").stringValue()).isEqualTo("first");
         assertThat(first.headers().getFirst("x-amz-sns-subscription-arn")).isEqualTo(arn);
 
@@ -154,7 +155,7 @@ class WebhookTest {
         SERVER.advance(Duration.ofSeconds(20));
         Set<String> arrived = new HashSet<>();
         while (arrived.size() < sent.size()) {
-            arrived.add(listener.next().body());
+            arrived.add(listener.next().text());
         }
         assertThat(arrived).isEqualTo(sent);
     }

@@ -22,9 +22,8 @@ public final class Destinations implements AutoCloseable {
     private final Map<String, String> confirmationTokens = new ConcurrentHashMap<>();
     private volatile boolean down;
 
-    /** Zero picks a free port. */
-    public Destinations(int port) throws IOException {
-        server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), port), 0);
+    public Destinations() throws IOException {
+        server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         server.start();
     }
 

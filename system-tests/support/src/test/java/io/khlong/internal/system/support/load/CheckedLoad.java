@@ -53,7 +53,7 @@ public final class CheckedLoad implements AutoCloseable {
     private final String prefix = TestServer.uniqueName() + "-";
     private final Calls calls;
     private final Duration interval;
-    private final Destinations destinations = new Destinations(0);
+    private final Destinations destinations = new Destinations();
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private final List<String> violations = new ArrayList<>();
     private final List<Ledger> ledgers = new ArrayList<>();

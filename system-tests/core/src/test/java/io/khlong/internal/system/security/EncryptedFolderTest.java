@@ -1,4 +1,4 @@
-package io.khlong.internal.system.firehose;
+package io.khlong.internal.system.security;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -9,12 +9,16 @@ import io.khlong.internal.server.Encryption;
 import io.khlong.internal.server.KhlongServer;
 import io.khlong.internal.server.OfflineStore;
 import io.khlong.internal.server.ServerOptions;
+import io.khlong.internal.system.support.Await;
 import io.khlong.internal.system.support.Clients;
+import io.khlong.internal.system.support.RawHttp;
 import io.khlong.internal.system.support.ServerProcess;
+import io.khlong.internal.system.support.StandIn;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
@@ -29,6 +33,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import software.amazon.awssdk.core.SdkBytes;
 import software.amazon.awssdk.services.firehose.FirehoseClient;
+import software.amazon.awssdk.services.firehose.model.DeliveryStreamEncryptionConfigurationInput;
 import software.amazon.awssdk.services.kinesis.KinesisClient;
 import software.amazon.awssdk.services.sns.SnsClient;
 import software.amazon.awssdk.services.sqs.SqsClient;
@@ -54,7 +59,7 @@ class EncryptedFolderTest {
     private SqsClient sqs;
     private SnsClient sns;
     private KinesisClient kinesis;
-    private Hose hose;
+    private FirehoseClient firehose;
 
     @AfterEach
     void stop() throws Exception {
@@ -79,11 +84,12 @@ class EncryptedFolderTest {
         // More than one part of an upload.
         String record = PAYLOAD.repeat(50_000);
         for (int i = 0; i < 10; i++) {
-            hose.put(record);
+            putToFirehose(record);
         }
 
-        hose.advance(Hose.MINUTE);
-        Hose.await(
+        RawHttp.advanceClock(server.endpoint(), Duration.ofMinutes(1));
+        Await.until(
+                "the upload ends",
                 () -> s3.requests.stream().anyMatch(request -> request.text().startsWith("<CompleteMultipartUpload>")));
 
         String uploaded = s3.requests.stream()
@@ -191,10 +197,25 @@ class EncryptedFolderTest {
                 call -> call.topicArn(topic).attributeName("KmsMasterKeyId").attributeValue("alias/other"));
         kinesis.startStreamEncryption(
                 call -> call.streamName("stream").encryptionType("KMS").keyId("alias/mine"));
-        String settings = "'DeliveryStreamEncryptionConfigurationInput': {'KeyType': 'AWS_OWNED_CMK'}";
-        new Hose(server.endpoint(), data, hose.client(), name)
-                .create(hose.s3("") + ", " + settings)
-                .call("StartDeliveryStreamEncryption", settings);
+        DeliveryStreamEncryptionConfigurationInput owned = DeliveryStreamEncryptionConfigurationInput.builder()
+                .keyType("AWS_OWNED_CMK")
+                .build();
+        createDeliveryStream(name, owned);
+        firehose.startDeliveryStreamEncryption(
+                call -> call.deliveryStreamName(name).deliveryStreamEncryptionConfigurationInput(owned));
+    }
+
+    private void createDeliveryStream(String name, DeliveryStreamEncryptionConfigurationInput encryption) {
+        firehose.createDeliveryStream(call -> call.deliveryStreamName(name)
+                .deliveryStreamEncryptionConfigurationInput(encryption)
+                .extendedS3DestinationConfiguration(to -> to.bucketARN("arn:aws:s3:::" + name)
+                        .roleARN("arn:aws:iam::000000000000:role/any")
+                        .bufferingHints(hints -> hints.sizeInMBs(64).intervalInSeconds(60))));
+    }
+
+    private void putToFirehose(String text) {
+        firehose.putRecord(
+                call -> call.deliveryStreamName("hose").record(record -> record.data(SdkBytes.fromUtf8String(text))));
     }
 
     /** Puts the payload wherever a service takes a user's text, but for names. */
@@ -233,12 +254,13 @@ class EncryptedFolderTest {
         kinesis.createStream(call -> call.streamName("stream").shardCount(1));
         kinesis.putRecord(
                 call -> call.streamName("stream").partitionKey(PAYLOAD).data(SdkBytes.fromUtf8String(PAYLOAD)));
-        hose.createS3("").put(PAYLOAD);
+        createDeliveryStream("hose", null);
+        putToFirehose(PAYLOAD);
     }
 
-    private void assertThatNothingIsLost() throws Exception {
+    private void assertThatNothingIsLost() {
         List<Message> messages = new ArrayList<>();
-        Hose.await(() -> {
+        Await.until("both messages arrive", () -> {
             for (Message message :
                     sqs.receiveMessage(call -> call.queueUrl("queue.fifo")).messages()) {
                 messages.add(message);
@@ -270,8 +292,8 @@ class EncryptedFolderTest {
         sqs = Clients.connect(SqsClient.builder(), server.endpoint());
         sns = Clients.connect(SnsClient.builder(), server.endpoint());
         kinesis = Clients.connect(KinesisClient.builder(), server.endpoint());
-        hose = new Hose(server.endpoint(), data, Clients.connect(FirehoseClient.builder(), server.endpoint()), "hose");
-        open.addAll(List.of(sqs, sns, kinesis, hose.client()));
+        firehose = Clients.connect(FirehoseClient.builder(), server.endpoint());
+        open.addAll(List.of(sqs, sns, kinesis, firehose));
     }
 
     private Path keyFile(String... keys) throws IOException {

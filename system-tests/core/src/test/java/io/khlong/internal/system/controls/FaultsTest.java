@@ -4,13 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.khlong.internal.server.ServerOptions;
+import io.khlong.internal.system.support.Folders;
 import io.khlong.internal.system.support.RawAws;
 import io.khlong.internal.system.support.RawHttp;
 import io.khlong.internal.system.support.TestServer;
 import java.io.IOException;
 import java.net.http.HttpResponse;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -244,11 +243,7 @@ class FaultsTest {
                         batched.requestResponses().get(Integer.parseInt(id)).errorCode() == null)
                 .toList();
         assertThat(batched.failedPutCount()).isBetween(1, 9).isEqualTo(10 - inBucket.size());
-        try (Stream<Path> files = Files.walk(SERVER.dataFolder().resolve("buckets/partial"))) {
-            assertThat(files.filter(Files::isRegularFile))
-                    .singleElement()
-                    .satisfies(object -> assertThat(object).hasContent(String.join("", inBucket)));
-        }
+        assertThat(Folders.textsUnder(SERVER.bucket("partial"))).containsExactly(String.join("", inBucket));
     }
 
     @Test

@@ -82,9 +82,13 @@ public final class ServerProcess implements AutoCloseable {
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-XX:TieredStopAtLevel=1",
-                "-Xmx256m",
-                "-jar",
-                System.getProperty("khlong.jar")));
+                "-Xmx256m"));
+        String classes = System.getProperty("khlong.classes");
+        if (classes != null) {
+            // Java ignores an archive that is missing, or that was made from other jars.
+            command.addAll(List.of("-XX:SharedArchiveFile=" + classes, "-Xlog:cds*=off"));
+        }
+        command.addAll(List.of("-jar", System.getProperty("khlong.jar")));
         command.addAll(arguments);
         ProcessBuilder builder = new ProcessBuilder(command);
         builder.environment().keySet().removeIf(name -> name.matches("KHLONG_.*|.*JAVA.*_OPTIONS"));

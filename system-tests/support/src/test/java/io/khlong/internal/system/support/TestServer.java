@@ -80,6 +80,11 @@ public final class TestServer implements BeforeAllCallback, AfterAllCallback {
         return dataFolder;
     }
 
+    /** Where a delivery stream's objects go. */
+    public Path bucket(String name) {
+        return dataFolder.resolve("buckets").resolve(name);
+    }
+
     /** A client for the default account and region, which is closed with the server. */
     public <B extends AwsClientBuilder<B, C>, C extends AutoCloseable> C client(B builder) {
         return client(builder, "test", Clients.REGION);
@@ -116,6 +121,7 @@ public final class TestServer implements BeforeAllCallback, AfterAllCallback {
         for (AutoCloseable client : clients) {
             client.close();
         }
+        clients.clear();
         server.close();
         Folders.delete(dataFolder);
     }
