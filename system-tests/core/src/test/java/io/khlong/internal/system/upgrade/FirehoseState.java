@@ -3,16 +3,13 @@ package io.khlong.internal.system.upgrade;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.khlong.internal.system.support.Await;
+import io.khlong.internal.system.support.Folders;
 import io.khlong.internal.system.support.RawAws;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** It is written while the HTTP endpoint is down. */
@@ -102,20 +99,10 @@ final class FirehoseState implements KeptState {
     /** Waits for a text, and returns all that is in the folder. */
     private static String objects(Site site, String folder, String awaited) {
         Path path = site.data().resolve("buckets").resolve(folder);
-        Await.until(folder + " gets " + awaited, () -> textUnder(path).contains(awaited));
-        return textUnder(path);
-    }
-
-    private static String textUnder(Path folder) {
-        try (Stream<Path> files = Files.exists(folder) ? Files.walk(folder) : Stream.empty()) {
-            StringBuilder text = new StringBuilder();
-            for (Path file : files.filter(Files::isRegularFile).sorted().toList()) {
-                text.append(Files.readString(file));
-            }
-            return text.toString();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        return Await.answer(
+                folder + " gets " + awaited,
+                () -> String.join("", Folders.textsUnder(path)),
+                text -> text.contains(awaited));
     }
 
     private static String toBucket(String name, String more) {

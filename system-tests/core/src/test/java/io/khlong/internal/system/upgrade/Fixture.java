@@ -13,6 +13,7 @@ import java.util.zip.ZipOutputStream;
 /** What one release wrote: its store, an export of that, and the notes of what it told its clients. */
 record Fixture(Path folder) {
     static final Path ALL = Path.of("src", "test", "fixtures");
+    private static final String KEY_FILE = "key.txt";
 
     Path notesFile() {
         return folder.resolve("notes.properties");
@@ -20,6 +21,16 @@ record Fixture(Path folder) {
 
     Path exportFile() {
         return folder.resolve("export.khlong");
+    }
+
+    /** Null unless the fixture is encrypted. */
+    Path keyFile() {
+        return Files.exists(folder.resolve(KEY_FILE)) ? folder.resolve(KEY_FILE) : null;
+    }
+
+    /** Makes this an encrypted fixture. The key guards nothing but test data. */
+    void addKey() throws IOException {
+        Files.writeString(folder.resolve(KEY_FILE), "0123456789abcdef".repeat(4) + "\n");
     }
 
     Properties notes() throws IOException {

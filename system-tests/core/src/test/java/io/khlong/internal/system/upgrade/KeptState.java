@@ -5,9 +5,6 @@ import java.util.List;
 /** One service's part of a fixture: how it is written, and what a later release must find. The steps come in this order. */
 interface KeptState {
 
-    /** Begins the text of each message whose hand-off is to be left unsettled. */
-    String CUT_OFF = "cut-off";
-
     static List<KeptState> all() {
         return List.of(new SqsState(), new SnsState(), new KinesisState(), new FirehoseState());
     }

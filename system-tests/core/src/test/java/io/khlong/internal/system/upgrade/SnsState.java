@@ -12,6 +12,12 @@ import tools.jackson.databind.JsonNode;
 
 /** It is written while the SMS gateway is down, and checked with no gateway, so that texts then reach the outbox. */
 final class SnsState implements KeptState {
+    /** Only a publish among the last calls hands anything to it after the restart. */
+    static final String MISSING_QUEUE = "missing";
+
+    /** Begins the text of each message whose hand-off is to be left unsettled. */
+    private static final String CUT_OFF = "cut-off";
+
     private static final String EVENTS = RawAws.arn("sns", "events");
     private static final String SIGNED = RawAws.arn("sns", "signed");
     private static final String HOOKS = RawAws.arn("sns", "hooks");
@@ -30,7 +36,7 @@ final class SnsState implements KeptState {
                 site,
                 EVENTS,
                 "sqs",
-                RawAws.arn("sqs", "missing"),
+                RawAws.arn("sqs", MISSING_QUEUE),
                 RAW,
                 "true",
                 "RedrivePolicy",

@@ -56,6 +56,11 @@ final class SqsState implements KeptState {
         // Since the restart, so that it is in memory and the last call need not wait for a read.
         poison(site, "second");
 
+        site.note(
+                "page token",
+                aws.sqs("ListQueues", "{'QueueNamePrefix': 'p', 'MaxResults': 3}")
+                        .path("NextToken"));
+
         site.createQueue("timed", "");
         send(site, "timed", "to delete");
         send(site, "timed", "to return");
@@ -122,6 +127,17 @@ final class SqsState implements KeptState {
         RawAws aws = site.aws();
         assertThat(aws.sqs("ListQueues", "{'QueueNamePrefix': 'p'}").path("QueueUrls"))
                 .hasSize(4);
+        if (site.notes().containsKey("page token")) {
+            assertThat(aws.sqs(
+                                    "ListQueues",
+                                    "{'QueueNamePrefix': 'p', 'MaxResults': 3, 'NextToken': '%s'}",
+                                    site.noted("page token"))
+                            .path("QueueUrls"))
+                    .map(JsonNode::asString)
+                    .singleElement()
+                    .asString()
+                    .endsWith("/purged");
+        }
         JsonNode attributes = aws.sqs("GetQueueAttributes", "{'QueueUrl': 'plain', 'AttributeNames': ['All']}")
                 .path("Attributes");
         assertThat(attributes.path("VisibilityTimeout").asString()).isEqualTo("77");

@@ -13,7 +13,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
-import java.util.Properties;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -34,27 +33,28 @@ class UpgradeTest {
     @MethodSource("fixtures")
     void aDataFolderOpensWithEveryKindOfState(Fixture fixture) throws IOException {
         fixture.unpack(data);
-        check(data, fixture.notes());
+        check(data, fixture);
     }
 
     @ParameterizedTest
     @MethodSource("fixtures")
     void anExportImportsWithEveryKindOfState(Fixture fixture) throws IOException {
         Transfers.importInto(new OfflineStore(data, null), fixture.exportFile(), false);
-        check(data, fixture.notes());
+        check(data, fixture);
     }
 
-    static void check(Path data, Properties notes) throws IOException {
+    static void check(Path data, Fixture fixture) throws IOException {
         // The server's clock never runs backwards, so with a wall clock in the past it stands where it was.
         ServerOptions options = ServerOptions.builder()
                 .port(0)
                 .dataFolder(data)
                 .testControls(true)
+                .encryptionKeyFile(fixture.keyFile())
                 .wallClock(InstantSource.fixed(Instant.EPOCH))
                 .build();
         try (KhlongServer server = KhlongServer.start(options);
                 Destinations destinations = new Destinations()) {
-            Site site = new Site(new RawAws(server.endpoint()), data, destinations, notes);
+            Site site = new Site(new RawAws(server.endpoint()), data, destinations, fixture.notes());
             KeptState.all().forEach(state -> state.check(site));
             site.advance(Duration.ofMinutes(20));
             KeptState.all().forEach(state -> state.checkLater(site));

@@ -3,10 +3,9 @@ package io.khlong.internal.system.upgrade;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.khlong.internal.server.OfflineStore;
-import io.khlong.internal.server.Transfers;
 import io.khlong.internal.system.support.Await;
 import io.khlong.internal.system.support.Destinations;
+import io.khlong.internal.system.support.Folders;
 import io.khlong.internal.system.support.RawAws;
 import io.khlong.internal.system.support.ServerProcess;
 import java.io.IOException;
@@ -16,6 +15,7 @@ import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
@@ -23,12 +23,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.Stream;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Has a release write a new fixture: {@code -Dkhlong.fixture=NAME}, with {@code -Dkhlong.fixture.jar=FILE} for another build. This build makes the export. */
+/**
+ * Has a release write a new fixture: {@code -Dkhlong.fixture=NAME}, with {@code -Dkhlong.fixture.jar=FILE} for another
+ * build, and {@code -Dkhlong.fixture.encrypted=true} for a key file.
+ */
 @EnabledIfSystemProperty(named = "khlong.fixture", matches = ".+", disabledReason = "Needs -Dkhlong.fixture")
 class WriteFixtureTest {
     private static final int LOG_BLOCK_BYTES = 32 << 10;
@@ -45,10 +48,14 @@ class WriteFixtureTest {
     @Test
     void write() throws Exception {
         System.setProperty("khlong.jar", System.getProperty("khlong.fixture.jar", System.getProperty("khlong.jar")));
+        Fixture fixture = new Fixture(Files.createDirectory(Fixture.ALL.resolve(System.getProperty("khlong.fixture"))));
+        if (Boolean.getBoolean("khlong.fixture.encrypted")) {
+            fixture.addKey();
+        }
         try (Destinations destinations = new Destinations();
                 Destinations gateway = new Destinations()) {
             gateway.setDown(true);
-            List<String> arguments = List.of(
+            List<String> arguments = new ArrayList<>(List.of(
                     "serve",
                     "--port",
                     "0",
@@ -56,7 +63,11 @@ class WriteFixtureTest {
                     "--data",
                     data.toString(),
                     "--sns-sms-gateway",
-                    gateway.webhook("texts", (text, id) -> {}));
+                    gateway.webhook("texts", (text, id) -> {})));
+            if (fixture.keyFile() != null) {
+                arguments.addAll(
+                        List.of("--encryption-key-file", fixture.keyFile().toString()));
+            }
             try (ServerProcess server = ServerProcess.start(TWO_CORES, arguments)) {
                 KeptState.all()
                         .forEach(state ->
@@ -70,6 +81,7 @@ class WriteFixtureTest {
                 }
                 // This opens the connections, so that accepting one does not put its call in a later commit.
                 makeTogether(server, Collections.nCopies(8, () -> site.aws().sqs("ListQueues", "{}")));
+
                 makeTogether(
                         server,
                         KeptState.all().stream()
@@ -79,14 +91,18 @@ class WriteFixtureTest {
         }
         cutLogAfterLastCalls();
 
-        Fixture fixture =
-                new Fixture(Files.createDirectories(Fixture.ALL.resolve(System.getProperty("khlong.fixture"))));
         fixture.pack(data);
         try (Writer out = Files.newBufferedWriter(fixture.notesFile())) {
             notes.store(out, null);
         }
-        Transfers.export(new OfflineStore(data, null), fixture.exportFile());
-        UpgradeTest.check(data, notes);
+        ServerProcess.Exit export = ServerProcess.runToExit(
+                Map.of(),
+                "export",
+                "--data",
+                data.toString(),
+                fixture.exportFile().toString());
+        assertThat(export.status()).as("%s", export).isZero();
+        UpgradeTest.check(data, fixture);
     }
 
     /** The server is frozen while the calls are sent, so it finds them all at once. */
@@ -110,14 +126,15 @@ class WriteFixtureTest {
 
     /** Leaves the store as a power cut just after that commit would have. */
     private void cutLogAfterLastCalls() throws IOException {
-        Path log;
-        try (Stream<Path> files = Files.list(data.resolve("store"))) {
-            log = files.filter(file -> file.toString().endsWith(".log"))
-                    .max(Comparator.naturalOrder())
-                    .orElseThrow();
-        }
+        Path log = newestLog();
         byte[] bytes = Files.readAllBytes(log);
-        int mark = new String(bytes, ISO_8859_1).indexOf(KeptState.CUT_OFF);
+        // Keys are not encrypted. They hold a name with one added to each byte.
+        String inAKey = SnsState.MISSING_QUEUE
+                .chars()
+                .mapToObj(next -> Character.toString(next + 1))
+                .collect(Collectors.joining());
+        int mark = new String(bytes, ISO_8859_1).indexOf(inAKey);
+        assertThat(mark).as("where the log has the last publish's hand-off").isPositive();
         ByteBuffer fragments = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
         int end = 0;
         boolean whole = false;
@@ -131,5 +148,12 @@ class WriteFixtureTest {
         assertThat(end).as("the hand-offs had commits of their own").isLessThan(bytes.length);
         Files.write(log, Arrays.copyOf(bytes, end));
         Files.deleteIfExists(data.resolve("store").resolve("WITNESS"));
+    }
+
+    private Path newestLog() {
+        return Folders.filesUnder(data.resolve("store")).stream()
+                .filter(file -> file.toString().endsWith(".log"))
+                .max(Comparator.naturalOrder())
+                .orElseThrow();
     }
 }
