@@ -48,6 +48,11 @@ final class DeliveryStreamModel implements Actor {
         world.ask(address, new StreamCommands.Create(source, position, new Plan("", lanes), Tags.NONE, null));
     }
 
+    /** One that is put to, by a client or a topic. */
+    static DeliveryStreamModel direct(World world, String name, Feed feed, Style style) {
+        return new DeliveryStreamModel(world, name, feed, style, new Source.Direct(0), new byte[0]);
+    }
+
     @Override
     public void act() {
         world.call(

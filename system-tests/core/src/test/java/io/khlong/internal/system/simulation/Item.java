@@ -28,18 +28,20 @@ final class Item {
     long acceptedBy = Long.MAX_VALUE;
     Fate fate = Fate.IN_DOUBT;
     String deduplicationId;
+    boolean reusesId;
     int delaySeconds;
+    private final int padding;
 
-    Item(int number, String lane, long sentTick, long sentFrom) {
+    Item(int number, String lane, int padding, long sentTick, long sentFrom) {
         this.number = number;
         this.lane = lane;
+        this.padding = padding;
         this.sentTick = sentTick;
         this.sentFrom = sentFrom;
     }
 
-    /** Some are large, so that chunks and deliveries fill up. */
     byte[] body() {
-        return ("item-" + number + ";" + " ".repeat(number % 97 == 0 ? 70_000 : 0)).getBytes(UTF_8);
+        return ("item-" + number + ";" + " ".repeat(padding)).getBytes(UTF_8);
     }
 
     static int numberIn(byte[] body) {

@@ -32,6 +32,9 @@ final class LoneServer implements Deployment {
     @Override
     public void heal() {
         world.runUntil(node.engine::isReady);
+        // This stores the clock. If the wall clock is behind, a restart would otherwise go back to the last commit's
+        // time.
+        world.scheduler.await(node.engine.advanceClock(Duration.ZERO));
     }
 
     @Override

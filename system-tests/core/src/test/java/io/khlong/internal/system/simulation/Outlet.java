@@ -20,25 +20,30 @@ final class Outlet {
     final Feed feed;
 
     private final Order order;
-    private final Predicate<Item> filter;
+
     private final Set<Item> awaited = new LinkedHashSet<>();
     private final Map<Item, Object> copies = new LinkedHashMap<>();
     private final Map<String, Item> byDeduplicationId = new HashMap<>();
 
-    Outlet(String name, Feed feed, Order order) {
-        this(name, feed, order, item -> true);
-    }
+    private Predicate<Item> allowed = item -> true;
+    private Predicate<Item> owed;
 
-    Outlet(String name, Feed feed, Order order, Predicate<Item> filter) {
+    Outlet(String name, Feed feed, Order order) {
         this.name = name;
         this.feed = feed;
         this.order = order;
-        this.filter = filter;
-        feed.flowsTo(item -> {
-            if (filter.test(item)) {
-                awaited.add(item);
-            }
-        });
+        this.owed = item -> item.fate == Item.Fate.ACCEPTED && !feed.mayHaveExpired(item);
+        feed.flowsTo(awaited::add);
+    }
+
+    /** No other item may come out here. */
+    void allowsOnly(Predicate<Item> condition) {
+        allowed = allowed.and(condition);
+    }
+
+    /** No other item need come out here. The condition is asked anew each time. */
+    void owesOnly(Predicate<Item> condition) {
+        owed = condition.and(owed);
     }
 
     /** {@code copy} is what the product knows this stored copy by, so it is the same when that is delivered again. */
@@ -48,11 +53,11 @@ final class Outlet {
             require(known.equals(copy), "exactly once", name, item, known, copy);
             return;
         }
-        require(filter.test(item), "only what matches is delivered", name, item);
+        require(allowed.test(item), "only what matches is delivered", name, item);
         awaited.remove(item);
         if (order == Order.BY_LANE) {
             awaited.stream()
-                    .filter(other -> other.precedes(item))
+                    .filter(other -> other.precedes(item) && owed.test(other))
                     .findFirst()
                     .ifPresent(other -> require(false, "order", name, item, other));
         }
@@ -73,25 +78,34 @@ final class Outlet {
         awaited.clear();
     }
 
+    boolean hasArrivals() {
+        return !copies.isEmpty();
+    }
+
+    /** Null if it has not come out. */
+    Object copyOf(Item item) {
+        return copies.get(item);
+    }
+
     boolean isComplete() {
-        return awaited.stream().noneMatch(item -> item.fate == Item.Fate.ACCEPTED);
+        return awaited.stream().noneMatch(owed);
     }
 
     void audit() {
         require(
                 isComplete(),
                 "nothing acknowledged is lost",
-                name + " lacks "
-                        + awaited.stream()
-                                .filter(item -> item.fate == Item.Fate.ACCEPTED)
-                                .limit(5)
-                                .toList());
+                name + " lacks " + awaited.stream().filter(owed).limit(5).toList());
         copies.keySet().forEach(item -> require(item.fate != Item.Fate.DROPPED, "a duplicate is dropped", name, item));
     }
 
     /** Whatever the other has shown, even of what was never acknowledged, is here as the same copy. */
     void auditAgainst(Outlet other) {
         audit();
-        other.copies.forEach((item, copy) -> require(copy.equals(copies.get(item)), "what was read stays", name, item));
+        other.copies.forEach((item, copy) -> require(
+                copies.containsKey(item) ? copy.equals(copies.get(item)) : feed.mayHaveExpired(item),
+                "what was read stays",
+                name,
+                item));
     }
 }

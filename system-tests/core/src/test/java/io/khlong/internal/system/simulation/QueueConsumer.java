@@ -59,13 +59,20 @@ final class QueueConsumer implements Actor {
     private final Map<Item, Copy> undeleted = new LinkedHashMap<>();
 
     private final Set<Item> deletionTried = new HashSet<>();
+    private final QueueAges ages;
+
+    /** Null unless the messages move, and are in FIFO queues. */
+    private final GroupOrder groupOrder;
+
     private long purgeTick;
     private boolean draining;
 
-    QueueConsumer(World world, Outlet outlet, List<Address> queues) {
+    QueueConsumer(World world, Outlet outlet, List<Address> queues, Retention retention) {
         this.world = world;
         this.outlet = outlet;
         this.queues = queues;
+        this.ages = new QueueAges(retention, Queues.isFifo(queues.get(0).name()));
+        this.groupOrder = moves() && outlet.feed.isFifo() ? new GroupOrder(world, outlet.feed, queues.get(0)) : null;
     }
 
     @Override
@@ -92,6 +99,32 @@ final class QueueConsumer implements Actor {
         }
     }
 
+    /** As a consumer does that gives every message straight back, which makes dead letters. */
+    void receiveAndFail() {
+        receive(queues.get(0), 1 + world.random.nextInt(4), 0, 0);
+    }
+
+    /** For a queue that is sent to directly: it holds at least what has been neither deleted nor kept for long enough. */
+    void countMessages() {
+        List<Item> accepted = outlet.feed.acceptedBefore(world.tick());
+        world.call(
+                queues.get(0),
+                new QueueCommands.Describe(),
+                (description, span) -> {
+                    Backlog.Counts counts = description.orElseThrow().counts();
+                    long kept = accepted.stream()
+                            .filter(item -> !deletionTried.contains(item) && !outlet.feed.mayHaveExpired(item))
+                            .count();
+                    require(
+                            counts.ready() + counts.inFlight() + counts.delayed() >= kept,
+                            "a message stays until it expires",
+                            this,
+                            counts,
+                            kept);
+                },
+                () -> {});
+    }
+
     private Holding takeAny() {
         return inHand.remove(world.random.nextInt(inHand.size()));
     }
@@ -109,10 +142,13 @@ final class QueueConsumer implements Actor {
                         batch.add(new Holding(item, queue, message, span.from() + seconds * 1000L));
                         received(batch, askedTick, span);
                     }
+                    if (groupOrder != null) {
+                        groupOrder.served(queue, messages, askedTick);
+                    }
                     if (draining && !batch.isEmpty()) {
                         delete(queue, batch);
                         receive(queue, max, seconds, 0);
-                    } else {
+                    } else if (seconds > 0 || !moves()) {
                         inHand.addAll(batch);
                     }
                 },
@@ -128,6 +164,8 @@ final class QueueConsumer implements Actor {
         outlet.arrived(item, moves() ? item : copy, span.to());
         require(askedTick < deletedTicks.getOrDefault(item, Long.MAX_VALUE), "nothing deleted returns", this, item);
         require(span.to() >= item.sentFrom + item.delaySeconds * 1000L, "a delay is kept", this, item);
+
+        ages.served(item, holding.message, span);
 
         Holding earlier = holdings.get(copy);
         int count = holding.message.receiveCount();
@@ -146,7 +184,8 @@ final class QueueConsumer implements Actor {
             undeleted.forEach((other, its) -> require(
                     !other.lane.equals(item.lane)
                             || its.sequence() >= copy.sequence()
-                            || batch.stream().anyMatch(each -> each.item == other),
+                            || batch.stream().anyMatch(each -> each.item == other)
+                            || outlet.feed.mayHaveExpired(other),
                     "a group waits for its oldest message",
                     item));
         }
@@ -234,6 +273,10 @@ final class QueueConsumer implements Actor {
     @Override
     public void audit() {
         outlet.audit();
+        if (groupOrder != null) {
+            groupOrder.audit();
+        }
+        undeleted.keySet().removeIf(outlet.feed::mayHaveExpired);
         require(undeleted.isEmpty(), "a message stays until it is deleted", this + " has lost " + undeleted.keySet());
     }
 

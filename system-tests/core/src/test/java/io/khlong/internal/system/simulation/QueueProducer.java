@@ -2,58 +2,34 @@ package io.khlong.internal.system.simulation;
 
 import io.khlong.internal.engine.machine.Address;
 import io.khlong.internal.sqs.message.MessageContent;
-import io.khlong.internal.sqs.queue.EntryResult;
 import io.khlong.internal.sqs.queue.Queues;
 import io.khlong.internal.sqs.queue.Send;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /** Sends to one queue. */
 final class QueueProducer {
     final Feed feed;
-
     private final World world;
     private final Address queue;
-    private final Window window;
 
-    QueueProducer(World world, Address queue) {
+    QueueProducer(World world, Address queue, Retention retention) {
         this.world = world;
         this.queue = queue;
-        this.feed = new Feed(world);
-        this.window = Queues.isFifo(queue.name()) ? new Window(world) : null;
+        this.feed = new Feed(world, retention, Queues.isFifo(queue.name()));
     }
 
     void send() {
-        List<Item> batch = feed.nextBatch();
-        List<Send.Entry> entries = batch.stream().map(this::entryOf).toList();
-        world.call(
+        feed.send(
                 queue,
-                new Send(entries, true),
-                (results, span) -> {
-                    List<Send.Accepted> accepted =
-                            results.stream().map(EntryResult::orThrow).toList();
-                    if (window == null) {
-                        feed.accept(batch, span);
-                    } else {
-                        IntStream.range(0, batch.size())
-                                .forEach(i -> window.answered(
-                                        batch.get(i), accepted.get(i).id(), span));
-                    }
-                },
-                () -> {
-                    if (window != null) {
-                        batch.forEach(window::unanswered);
-                    }
-                });
+                batch -> new Send(batch.stream().map(this::entryOf).toList(), true),
+                results -> results.stream().map(result -> result.orThrow().id()).toList());
     }
 
     private Send.Entry entryOf(Item item) {
-        if (window != null) {
-            window.identify(item);
-        } else if (world.chance(6)) {
+        if (!feed.isFifo() && world.chance(6)) {
             item.delaySeconds = world.random.nextInt(90);
         }
-        String group = window != null || world.chance(2) ? item.lane : null;
+        String group = feed.isFifo() || world.chance(2) ? item.lane : null;
         return new Send.Entry(
                 MessageContent.of(item.body(), List.of(), "sender", null, group, item.deduplicationId),
                 item.delaySeconds);

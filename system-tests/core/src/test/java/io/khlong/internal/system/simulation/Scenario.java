@@ -16,10 +16,14 @@ final class Scenario {
     private final Workload workload;
     private final int operationsPerFault;
 
+    /** Null in half of the runs, whose streams and archives then owe every record to the end. */
+    private final Lulls lulls;
+
     private Scenario(long seed) {
         world = new World(seed);
         workload = new Workload(world);
         operationsPerFault = world.oneOf(List.of(8, 25, 80));
+        lulls = (seed & 2) == 0 ? null : new Lulls(world);
     }
 
     /** Even seeds run one server, and odd ones three. */
@@ -48,12 +52,15 @@ final class Scenario {
             } else if (world.chance(12)) {
                 world.doChore();
             }
+            if (lulls != null && world.chance(200)) {
+                lulls.pass();
+            }
             if (done % OPERATIONS_BETWEEN_RESTARTS == 0) {
                 compareAcrossRestart();
             }
         }
         drain();
-        workload.actors.forEach(Actor::audit);
+        workload.actors().forEach(Actor::audit);
         deleteEverything();
     }
 
@@ -102,7 +109,7 @@ final class Scenario {
 
     private List<List<?>> describe() {
         world.runUntilIdle();
-        return workload.actors.stream().<List<?>>map(Actor::describe).toList();
+        return workload.actors().stream().<List<?>>map(Actor::describe).toList();
     }
 
     /** There is no restart here, which would hide work that has got stuck. */
@@ -112,7 +119,7 @@ final class Scenario {
         int quietRounds = 0;
         for (int round = 0; round < MAX_DRAIN_ROUNDS && quietRounds < 5; round++) {
             long unfinished =
-                    workload.actors.stream().filter(actor -> !actor.drain()).count();
+                    workload.actors().stream().filter(actor -> !actor.drain()).count();
             quietRounds = unfinished == 0 ? quietRounds + 1 : 0;
             world.awaitReplies();
             passTime(10);

@@ -17,7 +17,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class SimulationTest {
     private static final long FIRST_SEED = Long.getLong("khlong.simulation.seed", 0);
     private static final int SEEDS = Integer.getInteger("khlong.simulation.seeds", 4);
-    private static final int OPERATIONS = 2_000;
+    private static final int OPERATIONS = 2_500;
 
     @Test
     @Timeout(value = 1, unit = TimeUnit.DAYS)

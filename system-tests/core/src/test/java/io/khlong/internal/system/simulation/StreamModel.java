@@ -3,6 +3,7 @@ package io.khlong.internal.system.simulation;
 import static io.khlong.internal.system.simulation.World.require;
 
 import io.khlong.internal.engine.machine.Address;
+import io.khlong.internal.engine.machine.Rejection;
 import io.khlong.internal.kinesis.record.KinesisError;
 import io.khlong.internal.kinesis.record.StreamRecord;
 import io.khlong.internal.kinesis.shard.RecordPage;
@@ -17,14 +18,19 @@ import io.khlong.internal.kinesis.stream.StreamCommands;
 import io.khlong.internal.kinesis.stream.StreamSettings;
 import io.khlong.internal.kinesis.stream.Streams;
 import java.math.BigInteger;
+import java.time.Duration;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** A stream that is written, resharded, and read in the order of its shards' lineage. */
 final class StreamModel implements Actor {
@@ -37,11 +43,15 @@ final class StreamModel implements Actor {
     private final World world;
     private final Reader reader;
     private final Reader lateReader;
-    private final Map<Item, String> promisedNumbers = new LinkedHashMap<>();
+    private final Map<Item, Put.Placement> placements = new LinkedHashMap<>();
+    private final ShardProbe probe;
+    private final long createdAt;
 
     StreamModel(World world) {
         this.world = world;
-        this.feed = new Feed(world);
+        this.createdAt = world.earliest();
+        this.feed = new Feed(world, Retention.from(world, Duration.ofDays(1)), false);
+        this.probe = new ShardProbe(world, address, feed, placements);
         this.reader = new Reader("the stream");
         this.lateReader = new Reader("the stream, read again");
         world.ask(address, new StreamCommands.Create(StreamSettings.DEFAULTS, 1 + world.random.nextInt(3), Map.of()));
@@ -51,6 +61,13 @@ final class StreamModel implements Actor {
     public void act() {
         if (world.chance(40)) {
             world.call(address, ALL_SHARDS, (page, span) -> reshard(page), () -> {});
+        } else if (world.chance(30)) {
+            Duration period = feed.retention.either(world);
+            world.attempt(
+                    address,
+                    new StreamCommands.SetRetention((int) period.toHours(), period.equals(feed.retention.longest())));
+        } else if (world.chance(5)) {
+            probe.read();
         } else if (world.chance(3)) {
             reader.read(1 + world.random.nextInt(40));
         } else {
@@ -69,8 +86,8 @@ final class StreamModel implements Actor {
                 (result, span) -> {
                     feed.accept(batch, span);
                     IntStream.range(0, batch.size())
-                            .forEach(i -> promisedNumbers.put(
-                                    batch.get(i), result.placements().get(i).sequenceNumber()));
+                            .forEach(i -> placements.put(
+                                    batch.get(i), result.placements().get(i)));
                 },
                 () -> {});
     }
@@ -109,8 +126,13 @@ final class StreamModel implements Actor {
         }
         reader.outlet.audit();
         lateReader.outlet.auditAgainst(reader.outlet);
-        // Each has arrived by now, so this only compares its number with the one that the put was answered with.
-        promisedNumbers.forEach((item, number) -> lateReader.outlet.arrived(item, number, 0));
+        placements.forEach((item, placement) -> Stream.of(reader, lateReader)
+                .map(each -> each.outlet.copyOf(item))
+                .filter(Objects::nonNull)
+                .forEach(number -> require(
+                        number.equals(placement.sequenceNumber()),
+                        "a record has the number that its put was given",
+                        item)));
     }
 
     @Override
@@ -135,16 +157,21 @@ final class StreamModel implements Actor {
             outlet = new Outlet(name, feed, Outlet.Order.BY_LANE);
         }
 
-        /** A page of each shard whose parents have been read to their end. */
+        /** A page of each shard whose parents have been read to their end, or have expired. */
         void read(int limit) {
             world.call(
                     address,
                     ALL_SHARDS,
                     (page, span) -> {
+                        List<Integer> unfinished = page.items().stream()
+                                .map(shard -> shard.info().index())
+                                .filter(index -> !finished.contains(index))
+                                .toList();
                         for (ListShards.Item shard : page.items()) {
                             int index = shard.info().index();
                             if (!finished.contains(index)
-                                    && finished.containsAll(shard.info().parents())
+                                    && Collections.disjoint(
+                                            unfinished, shard.info().parents())
                                     && busy.add(index)) {
                                 read(index, limit);
                             }
@@ -158,6 +185,16 @@ final class StreamModel implements Actor {
             StartAt start = new StartAt(
                     last == null ? StartAt.Type.TRIM_HORIZON : StartAt.Type.AFTER_SEQUENCE_NUMBER, last, null);
             Runnable giveUp = () -> busy.remove(shard);
+            // A shard that has gone too soon leaves the outlet short.
+            Consumer<Rejection> onRejection = rejection -> {
+                require(
+                        rejection.reason() == KinesisError.EXPIRED_ITERATOR
+                                || (rejection.reason() == KinesisError.RESOURCE_NOT_FOUND
+                                        && feed.retention.mayHaveEnded(createdAt, world.latestEver())),
+                        "an iterator stays good",
+                        rejection.getMessage());
+                giveUp.run();
+            };
             world.call(
                     address,
                     new Polling.Open(ShardInfo.idOf(shard), start, false),
@@ -166,14 +203,9 @@ final class StreamModel implements Actor {
                             new Polling.Poll(cursor, limit, Polling.MAX_BYTES, false),
                             (polled, span) -> take(shard, polled.page(), span),
                             giveUp,
-                            rejection -> {
-                                require(
-                                        rejection.reason() == KinesisError.EXPIRED_ITERATOR,
-                                        "an iterator stays good",
-                                        rejection.getMessage());
-                                giveUp.run();
-                            }),
-                    giveUp);
+                            onRejection),
+                    giveUp,
+                    onRejection);
         }
 
         private void take(int shard, RecordPage page, World.Span span) {

@@ -192,6 +192,7 @@ final class ThreeServers implements Deployment {
             world.runUntil(server.node.engine.whenLoaded()::isDone);
         }
         // With all clocks at one time, it makes no difference which server is given a partition next.
+        servers.forEach(server -> server.node.skewMillis = 0);
         servers.forEach(server -> notBefore = Math.max(notBefore, server.node.engine.now()));
         for (Server server : servers) {
             var unused = server.announce(notBefore);

@@ -11,10 +11,9 @@ import io.khlong.internal.sns.topic.SubscriptionCommands;
 import io.khlong.internal.sns.topic.TopicCommands;
 import io.khlong.internal.sns.topic.Topics;
 import io.khlong.internal.sqs.message.MessageAttribute;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
+import java.util.UUID;
 
 /** Publishes to one topic. Its subscribers are the outlets of its feed. */
 final class TopicModel implements Actor {
@@ -24,59 +23,36 @@ final class TopicModel implements Actor {
     final Feed feed;
 
     private final World world;
-    private final Window window;
-    private final List<Outlet> deduplicating = new ArrayList<>();
 
-    TopicModel(World world, String name) {
+    /** The retention is that of a FIFO topic's archive. */
+    TopicModel(World world, String name, Retention retention) {
         this.world = world;
         this.address = Topics.address(World.ACCOUNT, World.REGION, name);
-        this.feed = new Feed(world);
-        this.window = name.endsWith(".fifo") ? new Window(world) : null;
+        this.feed = new Feed(world, retention, name.endsWith(".fifo"));
+        String archive = "{\"MessageRetentionPeriod\":\"" + retention.shortest().toDays() + "\"}";
         world.ask(
                 address,
-                new TopicCommands.Create(
-                        window == null ? Map.of() : Map.of("ArchivePolicy", "{\"MessageRetentionPeriod\":\"1\"}"),
-                        Map.of()));
+                new TopicCommands.Create(feed.isFifo() ? Map.of("ArchivePolicy", archive) : Map.of(), Map.of()));
     }
 
-    void subscribe(Protocol protocol, String endpoint, Map<String, String> attributes) {
-        world.ask(address, new SubscriptionCommands.Subscribe(protocol, endpoint, attributes, World.ACCOUNT, BASE_URL));
-    }
-
-    /** A FIFO queue has a window of its own, which opens later than the topic's. */
-    void deduplicatesAgainAt(Outlet queue) {
-        deduplicating.add(queue);
+    UUID subscribe(Protocol protocol, String endpoint, Map<String, String> attributes) {
+        return world.ask(
+                        address,
+                        new SubscriptionCommands.Subscribe(protocol, endpoint, attributes, World.ACCOUNT, BASE_URL))
+                .id();
     }
 
     @Override
     public void act() {
-        List<Item> batch = feed.nextBatch();
-        List<Draft> drafts = batch.stream().map(this::draftOf).toList();
-        world.call(
+        feed.send(
                 address,
-                new Publish(drafts, 100, true),
-                (accepted, span) -> {
-                    if (window == null) {
-                        feed.accept(batch, span);
-                    } else {
-                        IntStream.range(0, batch.size())
-                                .forEach(i -> window.answered(
-                                        batch.get(i), accepted.get(i).id(), span));
-                    }
-                },
-                () -> {
-                    if (window != null) {
-                        batch.forEach(window::unanswered);
-                    }
-                });
+                batch -> new Publish(batch.stream().map(this::draftOf).toList(), 100, true),
+                accepted -> accepted.stream().map(Publish.Accepted::id).toList());
     }
 
     private Draft draftOf(Item item) {
-        if (window != null && window.identify(item)) {
-            deduplicating.forEach(queue -> queue.excuse(item));
-        }
         MessageAttribute lane = new MessageAttribute("lane", "String", item.lane.getBytes(UTF_8));
-        String group = window == null ? null : item.lane;
+        String group = feed.isFifo() ? item.lane : null;
         return new Draft(
                 new Content(item.body(), null, List.of(lane), group, item.deduplicationId, null, "sender", BASE_URL),
                 Map.of());
@@ -99,7 +75,7 @@ final class TopicModel implements Actor {
 
     @Override
     public void destroy() {
-        if (window != null) {
+        if (feed.isFifo()) {
             world.ask(address, new TopicCommands.SetAttribute("ArchivePolicy", "{}"));
         }
         world.ask(address, new TopicCommands.Destroy());

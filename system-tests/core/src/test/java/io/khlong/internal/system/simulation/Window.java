@@ -34,15 +34,13 @@ final class Window {
         this.world = world;
     }
 
-    /** Returns whether the id has been used before. */
-    boolean identify(Item item) {
-        boolean reused = !reusable.isEmpty() && world.chance(3);
+    void identify(Item item) {
+        item.reusesId = !reusable.isEmpty() && world.chance(3);
         // The newest is often one in doubt, which makes this a client's retry.
-        item.deduplicationId = reused
+        item.deduplicationId = item.reusesId
                 ? reusable.remove(world.chance(2) ? reusable.size() - 1 : world.random.nextInt(reusable.size()))
                 : "id-" + item.number;
         histories.putIfAbsent(item.deduplicationId, new History());
-        return reused;
     }
 
     void answered(Item item, UUID message, World.Span span) {

@@ -40,6 +40,7 @@ final class World {
     private final Deque<Runnable> replies = new ArrayDeque<>();
     private final Deque<Runnable> chores = new ArrayDeque<>();
     private long wallClockErrorMillis;
+    private long latestEver;
     private long ticks;
     private long fingerprint;
     private int openCalls;
@@ -85,6 +86,12 @@ final class World {
                 .mapToLong(node -> node.engine.now())
                 .max()
                 .orElseThrow();
+    }
+
+    /** No server has acted on a later time than this, not even one that has died since. */
+    long latestEver() {
+        latestEver = Math.max(latestEver, latest());
+        return latestEver;
     }
 
     /** Orders what clients do and learn, however the clocks move. */
