@@ -1,14 +1,24 @@
 import java.security.GeneralSecurityException;
 import java.security.KeyPairGenerator;
 import java.security.PrivateKey;
+import java.security.Provider;
+import java.security.Security;
 import java.security.Signature;
+import java.util.ServiceLoader;
 import java.util.stream.IntStream;
 
-/** Prints how many of SNS's signatures this Java makes in a second, on all cores, when it does nothing else. */
+/**
+ * Prints how many of SNS's signatures this Java makes in a second, on all cores, when it does nothing else. Like the
+ * server, it uses AWS's native library if that is on the class path and works here.
+ */
 public final class RsaAlone {
     private static final int SECONDS = 4;
 
     public static void main(String[] args) throws GeneralSecurityException {
+        ServiceLoader.load(Provider.class).stream()
+                .filter(found -> found.type().getSimpleName().contains("Corretto")
+                        || found.type().getName().contains("corretto"))
+                .forEach(found -> Security.insertProviderAt(found.get(), 1));
         KeyPairGenerator generator = KeyPairGenerator.getInstance("RSA");
         generator.initialize(2048);
         PrivateKey key = generator.generateKeyPair().getPrivate();

@@ -1,12 +1,14 @@
 """Many of one thing: the CPU for each message at a tenth of the size and at the full size, and then at rest."""
 
+import base64
 import itertools
 import json
 import random
+import sys
 import time
 
 from . import servers
-from .client import Connection, Pool, arn, queue_url, sns, sqs
+from .client import Connection, Pool, arn, kinesis, queue_url, sns, sqs
 from .report import Table
 
 BODY = "x" * 256
@@ -95,25 +97,39 @@ class FilteredSubscriptions(Queues):
         self.pool.call_all(sns("Publish", {**members, entry + "Value.StringValue": name}) for name in names)
 
 
-def in_waves(scene_of):
-    def measure(server, count, warmup, seconds):
-        scene = scene_of(server, count)
+class Shards:
+    """One stream. Each record is put to a shard that is chosen at random, and read back from it."""
 
-        def cpu_micros_over(period):
-            end, messages, cpu = time.monotonic() + period, 0, server.cpu_seconds()
-            while not messages or time.monotonic() < end:
-                scene.wave()
-                messages += WAVE
-            return (server.cpu_seconds() - cpu) * 1e6 / messages
+    def __init__(self, server, count):
+        self.pool = Pool(server.port, WAVE)
+        self.pool.call_all([kinesis("CreateStream", StreamName="wide", ShardCount=count)])
+        self.shards = self.pool.call_all([kinesis("ListShards", StreamName="wide")])[0]["Shards"]
+        opened = self.pool.call_all(
+            kinesis("GetShardIterator", StreamName="wide", ShardId=shard["ShardId"], ShardIteratorType="LATEST")
+            for shard in self.shards
+        )
+        self.iterators = [reply["ShardIterator"] for reply in opened]
 
-        cpu_micros_over(warmup)
-        return cpu_micros_over(seconds), scene
+    def wave(self):
+        chosen, data = random.sample(range(len(self.shards)), WAVE), base64.b64encode(BODY.encode()).decode()
+        keys = (self.shards[number]["HashKeyRange"]["StartingHashKey"] for number in chosen)
+        self.pool.call_all(kinesis("PutRecord", StreamName="wide", PartitionKey="key", ExplicitHashKey=key, Data=data) for key in keys)
+        pages = self.pool.call_all(kinesis("GetRecords", ShardIterator=self.iterators[number]) for number in chosen)
+        for number, page in zip(chosen, pages):
+            if [record["Data"] for record in page["Records"]] != [data]:
+                sys.exit("A record did not come back")
+            self.iterators[number] = page["NextShardIterator"]
 
-    return measure
+    def rest(self):
+        pass
 
 
-def shards(server, count, warmup, seconds):
-    return server.load(f"kinesis --shards {count} --warmup {warmup} --seconds {seconds}")["server_cpu_us_per_message"], None
+def cpu_micros_over(seconds, server, scene):
+    end, messages, cpu = time.monotonic() + seconds, 0, server.cpu_seconds()
+    while not messages or time.monotonic() < end:
+        scene.wave()
+        messages += WAVE
+    return (server.cpu_seconds() - cpu) * 1e6 / messages
 
 
 def idle_share(server):
@@ -123,17 +139,21 @@ def idle_share(server):
     return (server.cpu_seconds() - cpu) / IDLE_SECONDS
 
 
-def check(label, count, measure):
+def check(label, count, scene_of):
+    def warmed(server, size, options):
+        scene = scene_of(server, size)
+        cpu_micros_over(WARMUP_SECONDS * options.warmup, server, scene)
+        return scene
+
     def run(options):
-        warmup = round(WARMUP_SECONDS * options.warmup)
         with servers.khlong(options, java_options=servers.SMALL_HEAP) as server:
-            tenth = measure(server, count // 10, warmup, options.seconds)[0]
+            tenth = cpu_micros_over(options.seconds, server, warmed(server, count // 10, options))
         with servers.khlong(options, java_options=servers.SMALL_HEAP) as server:
-            full, scene = measure(server, count, warmup, options.seconds)
-            if scene:
-                scene.rest()
+            scene = warmed(server, count, options)
+            full = cpu_micros_over(options.seconds, server, scene)
+            scene.rest()
             table = Table("Many", "CPU µs a message, with a tenth", "With all", "Of a core, when idle", "Most resident")
-            cells = f"{tenth:.1f}", f"{full:.1f}", f"{idle_share(server):.1%}", f"{server.peak_megabytes()} MB"
+            cells = f"{tenth:.0f}", f"{full:.0f}", f"{idle_share(server):.1%}", f"{server.peak_megabytes()} MB"
             table.add(f"{count:,} {label}", *cells)
         return table
 
@@ -141,8 +161,8 @@ def check(label, count, measure):
 
 
 CHECKS = {
-    "queues": check("queues", 10_000, in_waves(Queues)),
-    "polls": check("parked long polls", 10_000, in_waves(ParkedPolls)),
-    "subscriptions": check("filtered subscriptions", 10_000, in_waves(FilteredSubscriptions)),
-    "shards": check("shards", 1_000, shards),
+    "queues": check("queues", 10_000, Queues),
+    "polls": check("parked long polls", 10_000, ParkedPolls),
+    "subscriptions": check("filtered subscriptions", 10_000, FilteredSubscriptions),
+    "shards": check("shards", 1_000, Shards),
 }

@@ -10,7 +10,7 @@ from .client import Connection, arn, kinesis, queue_url, sqs
 from .report import Table
 
 PER_SECOND = 100
-WARMUP_SECONDS = 10
+WARMUP_SECONDS = 15
 
 
 class LongPoll:
@@ -70,12 +70,20 @@ def milliseconds_of(path, seconds):
     return taken
 
 
+def warm_up(path, seconds):
+    """Flat out, since at the light rate Java would still be compiling after half a minute."""
+    end = time.monotonic() + seconds
+    while time.monotonic() < end:
+        path.deliver(f"{time.time_ns():0256}")
+        path.finish()
+
+
 def run(options):
     table = Table(f"At {PER_SECOND} a second", "Median", "99th percentile")
     for kind in LongPoll, FanOut:
         with servers.khlong(options) as server:
             path = kind(server.port)
-            milliseconds_of(path, WARMUP_SECONDS * options.warmup)
+            warm_up(path, WARMUP_SECONDS * options.warmup)
             percentiles = statistics.quantiles(milliseconds_of(path, 3 * options.seconds), n=100, method="inclusive")
             table.add(kind.label, f"{percentiles[49]:.1f} ms", f"{percentiles[98]:.1f} ms")
     return table

@@ -69,9 +69,10 @@ def measure(contender, workloads, options):
     return results
 
 
-def signatures_per_second():
+def signatures_per_second(*class_path):
     java = os.path.join(os.environ["JAVA_HOME"], "bin", "java") if os.environ.get("JAVA_HOME") else "java"
-    return float(subprocess.run([java, servers.BENCH / "RsaAlone.java"], stdout=subprocess.PIPE, check=True).stdout)
+    command = [java, "-cp", os.pathsep.join([".", *map(str, class_path)]), servers.BENCH / "RsaAlone.java"]
+    return float(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
 
 
 def comparison(workload, ours, theirs):
@@ -84,8 +85,9 @@ def comparison(workload, ours, theirs):
         return "Khlong's `sqs-10`", f"{own.per_second / ours['sqs-10'].per_second:.0%}", ""
     if workload.name == "fanout-signed":
         # One signature serves all the deliveries of a message.
-        limit = SUBSCRIPTIONS * signatures_per_second()
-        return f"RSA alone allows {limit:,.0f}", f"{own.per_second / limit:.0%}", ""
+        native = servers.BENCH.parent.glob("server/target/launcher/lib/AmazonCorrettoCryptoProvider*.jar")
+        limit, javas = SUBSCRIPTIONS * signatures_per_second(*native), SUBSCRIPTIONS * signatures_per_second()
+        return f"RSA alone allows {limit:,.0f}, or {javas:,.0f} with Java's own", f"{own.per_second / limit:.0%}", ""
     return "", "", ""
 
 
