@@ -1,9 +1,15 @@
 package io.khlong.internal.engine;
 
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 
-/** Makes threads that do not keep the process alive, for code that cannot use Netty's factory. */
+/** Makes threads that do not keep the process alive. */
 public record DaemonThreads(String name) implements ThreadFactory {
+    private static final long IDLE_SECONDS = 30;
+
     @Override
     public Thread newThread(Runnable task) {
         Thread thread = new Thread(task, name);
@@ -14,5 +20,19 @@ public record DaemonThreads(String name) implements ThreadFactory {
     /** Runs the task on a thread of its own. */
     public void start(Runnable task) {
         newThread(task).start();
+    }
+
+    /** Its threads exist only while there is work, of which callers bound the queue. After a shutdown it drops new work. */
+    public ExecutorService pool(int threads) {
+        ThreadPoolExecutor pool = new ThreadPoolExecutor(
+                threads,
+                threads,
+                IDLE_SECONDS,
+                TimeUnit.SECONDS,
+                new LinkedBlockingQueue<>(),
+                this,
+                new ThreadPoolExecutor.DiscardPolicy());
+        pool.allowCoreThreadTimeOut(true);
+        return pool;
     }
 }

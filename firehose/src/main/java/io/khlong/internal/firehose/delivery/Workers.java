@@ -1,28 +1,18 @@
 package io.khlong.internal.firehose.delivery;
 
-import io.netty.util.concurrent.DefaultThreadFactory;
+import io.khlong.internal.engine.DaemonThreads;
 import java.util.concurrent.Executor;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.TimeUnit;
 
 /** A bounded pool whose threads exist only while there is work. Once it is closed, tasks are dropped. */
 final class Workers implements Executor, AutoCloseable {
-    private static final long IDLE_SECONDS = 30;
     private static final long STOP_SECONDS = 10;
 
-    private final ThreadPoolExecutor pool;
+    private final ExecutorService pool;
 
     Workers(String name, int threads) {
-        pool = new ThreadPoolExecutor(
-                threads,
-                threads,
-                IDLE_SECONDS,
-                TimeUnit.SECONDS,
-                new LinkedBlockingQueue<>(),
-                new DefaultThreadFactory(name, true),
-                new ThreadPoolExecutor.DiscardPolicy());
-        pool.allowCoreThreadTimeOut(true);
+        pool = new DaemonThreads(name).pool(threads);
     }
 
     @Override

@@ -11,7 +11,6 @@ import io.khlong.internal.engine.machine.Turn;
 import io.khlong.internal.engine.machine.Writes;
 import io.khlong.internal.engine.store.Key;
 import io.khlong.internal.engine.store.Keyspace;
-import io.khlong.internal.engine.store.Scan;
 import io.khlong.internal.engine.store.StoreReader;
 import io.khlong.internal.kinesis.record.HashKey;
 import io.khlong.internal.kinesis.record.HashRange;
@@ -72,17 +71,17 @@ public final class Shards {
 
     public void restore(StoreReader store) {
         Map<Integer, ShardLog> logs = new HashMap<>();
-        for (Scan.Row row : rowsOf(store, boundsSpace)) {
+        store.forEach(boundsSpace, row -> {
             Decoder in = new Decoder(row.value(), VERSION);
             for (int left = in.integer(); left > 0; left--) {
                 int index = in.integer();
                 logs.put(index, ShardLog.decode(logSpace(index), cache, in));
             }
-        }
-        for (Scan.Row row : rowsOf(store, infoSpace)) {
+        });
+        store.forEach(infoSpace, row -> {
             ShardInfo info = ShardInfo.decode(row.value());
             install(info, requireNonNull(logs.get(info.index()), "The store has lost a shard's bounds"));
-        }
+        });
     }
 
     /** Open and closed, in the order of their ids. */
@@ -246,10 +245,5 @@ public final class Shards {
 
     private Key logSpace(int index) {
         return Keyspace.resource(streamId).tag('l').number(index);
-    }
-
-    private static List<Scan.Row> rowsOf(StoreReader store, Key space) {
-        return store.scan(space, space.prefixEnd(), Integer.MAX_VALUE, Long.MAX_VALUE)
-                .rows();
     }
 }

@@ -4,6 +4,8 @@ import io.khlong.internal.engine.machine.Address;
 import io.khlong.internal.engine.machine.Rejection;
 import io.khlong.internal.engine.machine.Uuids;
 import io.khlong.internal.engine.runtime.Engine;
+import io.khlong.internal.kit.BatchIds;
+import io.khlong.internal.kit.FifoSequence;
 import io.khlong.internal.kit.auth.Gate;
 import io.khlong.internal.sns.driver.Carriers;
 import io.khlong.internal.sns.message.Arns;
@@ -27,20 +29,15 @@ import io.khlong.internal.sns.settings.TopicSettings;
 import io.khlong.internal.sns.topic.Publish;
 import io.khlong.internal.wire.aws.AwsRequest;
 import io.khlong.internal.wire.aws.Routes;
-import io.khlong.internal.wire.text.Alphabet;
 import io.khlong.internal.wire.text.Excerpt;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /** Publish and PublishBatch. */
 record PublishOperations(Engine engine, Carriers carriers) {
-    private static final int MAX_ENTRIES = 10;
-    private static final int MAX_ENTRY_ID_LENGTH = 80;
 
     void register(Routes routes) {
         routes.add(SnsOperations.PUBLISH, this::publish);
@@ -146,8 +143,8 @@ record PublishOperations(Engine engine, Carriers carriers) {
         checkIds(input.publishBatchRequestEntries());
         String traceHeader = request.traceHeader();
         String baseUrl = request.baseUrl();
-        List<String> ids = new ArrayList<>(MAX_ENTRIES);
-        List<Draft> drafts = new ArrayList<>(MAX_ENTRIES);
+        List<String> ids = new ArrayList<>(BatchIds.MAX_ENTRIES);
+        List<Draft> drafts = new ArrayList<>(BatchIds.MAX_ENTRIES);
         List<BatchResultErrorEntry> failed = new ArrayList<>(0);
         int bytes = 0;
         for (PublishBatchRequestEntry entry : input.publishBatchRequestEntries()) {
@@ -174,28 +171,21 @@ record PublishOperations(Engine engine, Carriers carriers) {
     }
 
     private static void checkIds(List<PublishBatchRequestEntry> entries) {
-        if (entries.isEmpty()) {
-            throw SnsError.EMPTY_BATCH_REQUEST.because("The batch request doesn't contain any entries.");
-        }
-        if (entries.size() > MAX_ENTRIES) {
-            throw SnsError.TOO_MANY_ENTRIES_IN_BATCH_REQUEST.because(
-                    "The batch request contains more entries than permissible.");
-        }
-        Set<String> seen = new HashSet<>();
-        for (PublishBatchRequestEntry entry : entries) {
-            String id = entry.id();
-            if (!Alphabet.IDENTIFIER.spells(id, MAX_ENTRY_ID_LENGTH)) {
-                throw SnsError.INVALID_BATCH_ENTRY_ID.because("The Id of a batch entry in the batch request "
-                        + (id.length() > MAX_ENTRY_ID_LENGTH
+        BatchIds.check(entries.stream().map(PublishBatchRequestEntry::id).toList(), (fault, id) -> switch (fault) {
+            case EMPTY -> SnsError.EMPTY_BATCH_REQUEST.because("The batch request doesn't contain any entries.");
+            case TOO_MANY ->
+                SnsError.TOO_MANY_ENTRIES_IN_BATCH_REQUEST.because(
+                        "The batch request contains more entries than permissible.");
+            case INVALID ->
+                SnsError.INVALID_BATCH_ENTRY_ID.because("The Id of a batch entry in the batch request "
+                        + (id.length() > BatchIds.MAX_LENGTH
                                 ? "is too long: "
                                 : "contains an impermissible character: ")
                         + Excerpt.of(id));
-            }
-            if (!seen.add(id)) {
-                throw SnsError.BATCH_ENTRY_IDS_NOT_DISTINCT.because(
+            case REPEATED ->
+                SnsError.BATCH_ENTRY_IDS_NOT_DISTINCT.because(
                         "Two or more batch entries in the request have the same Id.");
-            }
-        }
+        });
     }
 
     private static Draft draft(PublishBatchRequestEntry entry, String needed, AwsRequest request) {
@@ -203,6 +193,6 @@ record PublishOperations(Engine engine, Carriers carriers) {
     }
 
     private static @Nullable String sequenceNumber(Publish.Accepted accepted) {
-        return accepted.sequenceNumber() == 0 ? null : Notice.formatSequenceNumber(accepted.sequenceNumber());
+        return accepted.sequenceNumber() == 0 ? null : FifoSequence.format(accepted.sequenceNumber());
     }
 }

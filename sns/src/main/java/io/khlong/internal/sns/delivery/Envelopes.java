@@ -2,6 +2,7 @@ package io.khlong.internal.sns.delivery;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.khlong.internal.kit.FifoSequence;
 import io.khlong.internal.sns.message.Content;
 import io.khlong.internal.sns.message.Notice;
 import io.khlong.internal.sns.message.Signature;
@@ -60,7 +61,7 @@ public final class Envelopes {
         json.writeStringProperty("Type", notice.type().wireName());
         json.writeStringProperty("MessageId", notice.id().toString());
         if (notice.sequenceNumber() != 0) {
-            json.writeStringProperty("SequenceNumber", Notice.formatSequenceNumber(notice.sequenceNumber()));
+            json.writeStringProperty("SequenceNumber", FifoSequence.format(notice.sequenceNumber()));
         }
         if (notice.token() != null) {
             json.writeStringProperty("Token", notice.token());

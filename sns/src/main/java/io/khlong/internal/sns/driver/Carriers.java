@@ -3,6 +3,7 @@ package io.khlong.internal.sns.driver;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import io.khlong.internal.engine.DaemonThreads;
 import io.khlong.internal.engine.machine.Address;
 import io.khlong.internal.engine.machine.Done;
 import io.khlong.internal.engine.machine.Rejection;
@@ -47,7 +48,7 @@ public final class Carriers implements Carrier, AutoCloseable {
     private final Mobile mobile;
 
     /** Keeps the making of requests off the event loops. Nothing on it blocks. */
-    private final ExecutorService pool = Pools.onDemand("khlong-carrier", 1);
+    private final ExecutorService pool = new DaemonThreads("khlong-carrier").pool(1);
 
     public Carriers(Supplier<Engine> engine, SnsOptions options, Outbound outbound) {
         this.engine = engine;

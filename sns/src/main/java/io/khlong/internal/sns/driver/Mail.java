@@ -3,6 +3,7 @@ package io.khlong.internal.sns.driver;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import io.khlong.internal.engine.DaemonThreads;
 import io.khlong.internal.sns.SnsOptions;
 import io.khlong.internal.sns.courier.Outcome;
 import io.khlong.internal.sns.delivery.Delivery;
@@ -24,7 +25,7 @@ final class Mail implements AutoCloseable {
     private final Gateway gateway;
 
     /** SMTP blocks. */
-    private final ExecutorService pool = Pools.onDemand("khlong-mail", CONNECTIONS);
+    private final ExecutorService pool = new DaemonThreads("khlong-mail").pool(CONNECTIONS);
 
     Mail(SnsOptions options, Gateway gateway) {
         this.options = options;

@@ -2,6 +2,7 @@ package io.khlong.internal.sns.driver;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import io.khlong.internal.engine.DaemonThreads;
 import io.khlong.internal.engine.machine.Address;
 import io.khlong.internal.engine.runtime.Engine;
 import io.khlong.internal.sns.key.KeyKeeper;
@@ -29,7 +30,7 @@ public final class RsaSigner implements Signer, AutoCloseable {
     private final Supplier<Engine> engine;
     private final @Nullable URI certificateUrl;
     private final ExecutorService pool =
-            Pools.onDemand("khlong-signer", Runtime.getRuntime().availableProcessors());
+            new DaemonThreads("khlong-signer").pool(Runtime.getRuntime().availableProcessors());
     private final boolean sharesKey;
     private @Nullable CompletableFuture<SigningKey> key;
 

@@ -74,12 +74,6 @@ public record Notice(
         return TIMESTAMP.format(Instant.ofEpochMilli(epochMillis));
     }
 
-    /** Twenty digits, so that text order is numeric order. */
-    public static String formatSequenceNumber(long number) {
-        String digits = Long.toString(number);
-        return "1" + "0".repeat(19 - digits.length()) + digits;
-    }
-
     public boolean isNotification() {
         return type == Type.NOTIFICATION;
     }

@@ -1,10 +1,10 @@
 package io.khlong.internal.sqs.api;
 
 import io.khlong.internal.engine.machine.Rejection;
+import io.khlong.internal.kit.BatchIds;
 import io.khlong.internal.sqs.message.SqsError;
 import io.khlong.internal.sqs.model.BatchResultErrorEntry;
 import io.khlong.internal.sqs.queue.EntryResult;
-import io.khlong.internal.wire.text.Alphabet;
 import io.khlong.internal.wire.text.XmlText;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,9 +18,6 @@ import org.jspecify.annotations.Nullable;
  * @param <C> an entry once it has been checked, as the queue takes it
  */
 final class BatchCall<C> {
-    private static final int MAX_ENTRIES = 10;
-    private static final int MAX_ID_LENGTH = 80;
-
     private final List<String> ids = new ArrayList<>();
     private final List<C> checked = new ArrayList<>();
     private final List<BatchResultErrorEntry> failures = new ArrayList<>(0);
@@ -30,7 +27,9 @@ final class BatchCall<C> {
     }
 
     <E> BatchCall(String entryName, List<E> entries, Function<E, String> idOf, Function<E, C> check) {
-        checkIds(entryName, entries.stream().map(idOf).toList());
+        List<String> given = new ArrayList<>(entries.size());
+        entries.forEach(entry -> given.add(idOf.apply(entry)));
+        BatchIds.check(given, (fault, id) -> refusal(fault, id, entryName, entries.size()));
         for (E entry : entries) {
             try {
                 checked.add(check.apply(entry));
@@ -41,24 +40,18 @@ final class BatchCall<C> {
         }
     }
 
-    private static void checkIds(String entryName, List<String> ids) {
-        if (ids.isEmpty()) {
-            throw SqsError.EMPTY_BATCH_REQUEST.because(
-                    "There should be at least one " + entryName + " in the request.");
-        }
-        if (ids.size() > MAX_ENTRIES) {
-            throw SqsError.TOO_MANY_ENTRIES_IN_BATCH_REQUEST.because(
-                    "Maximum number of entries per request are " + MAX_ENTRIES + ". You have sent " + ids.size() + ".");
-        }
-        for (int i = 0; i < ids.size(); i++) {
-            if (!Alphabet.IDENTIFIER.spells(ids.get(i), MAX_ID_LENGTH)) {
-                throw SqsError.INVALID_BATCH_ENTRY_ID.because("A batch entry id can only contain alphanumeric "
+    private static Rejection refusal(BatchIds.Fault fault, String id, String entryName, int count) {
+        return switch (fault) {
+            case EMPTY ->
+                SqsError.EMPTY_BATCH_REQUEST.because("There should be at least one " + entryName + " in the request.");
+            case TOO_MANY ->
+                SqsError.TOO_MANY_ENTRIES_IN_BATCH_REQUEST.because("Maximum number of entries per request are "
+                        + BatchIds.MAX_ENTRIES + ". You have sent " + count + ".");
+            case INVALID ->
+                SqsError.INVALID_BATCH_ENTRY_ID.because("A batch entry id can only contain alphanumeric "
                         + "characters, hyphens and underscores. It can be at most 80 letters long.");
-            }
-            if (ids.indexOf(ids.get(i)) < i) {
-                throw SqsError.BATCH_ENTRY_IDS_NOT_DISTINCT.because("Id " + ids.get(i) + " repeated.");
-            }
-        }
+            case REPEATED -> SqsError.BATCH_ENTRY_IDS_NOT_DISTINCT.because("Id " + id + " repeated.");
+        };
     }
 
     /** The entries that passed their check. */

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.khlong.internal.engine.machine.Address;
 import io.khlong.internal.kit.Digests;
+import io.khlong.internal.kit.FifoSequence;
 import io.khlong.internal.sqs.message.MessageAttribute;
 import io.khlong.internal.sqs.message.MessageContent;
 import io.khlong.internal.sqs.model.Message;
@@ -34,13 +35,9 @@ final class MessageView {
         systemNames.addAll(requireNonNullElse(input.messageSystemAttributeNames(), List.of()));
     }
 
-    /** Twenty digits, like AWS's, so that the numbers also sort as text. Only FIFO queues show them. */
+    /** Only FIFO queues show them. */
     static @Nullable String sequenceNumber(Address queue, long sequence) {
-        if (!Queues.isFifo(queue.name())) {
-            return null;
-        }
-        String digits = Long.toString(sequence);
-        return "10000000000000000000".substring(0, 20 - digits.length()) + digits;
+        return Queues.isFifo(queue.name()) ? FifoSequence.format(sequence) : null;
     }
 
     Message of(Received received) {

@@ -14,6 +14,7 @@ import io.khlong.internal.engine.machine.Turn;
 import io.khlong.internal.engine.machine.Writes;
 import io.khlong.internal.engine.store.StoreReader;
 import io.khlong.internal.kit.NameIndex;
+import io.khlong.internal.kit.Restorable;
 import io.khlong.internal.kit.Tags;
 import io.khlong.internal.kit.access.Claim;
 import io.khlong.internal.kit.access.Protected;
@@ -27,7 +28,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** One queue name: the queue that has it now, if any, and the wait before the name can be used again. */
-public final class QueueMachine implements Protected, Sender, Receiver, Resettable {
+public final class QueueMachine implements Restorable, Protected, Sender, Receiver, Resettable {
     static final long COOL_DOWN_MILLIS = 60_000;
 
     private static final int VERSION = 1;
@@ -48,7 +49,8 @@ public final class QueueMachine implements Protected, Sender, Receiver, Resettab
         this.access = new QueueAccess(address, kind.enforcePolicies());
     }
 
-    void restore(byte[] root, StoreReader store) {
+    @Override
+    public void restore(byte[] root, StoreReader store) {
         Decoder in = new Decoder(root, VERSION);
         if (in.flag()) {
             queue = Queue.restore(this, QueueDefinition.decode(in), store);

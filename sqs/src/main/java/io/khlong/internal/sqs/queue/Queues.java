@@ -2,15 +2,13 @@ package io.khlong.internal.sqs.queue;
 
 import io.khlong.internal.engine.machine.Address;
 import io.khlong.internal.engine.machine.Cache;
-import io.khlong.internal.engine.machine.Machine;
-import io.khlong.internal.engine.machine.MachineKind;
-import io.khlong.internal.engine.store.StoreReader;
 import io.khlong.internal.kit.Arn;
 import io.khlong.internal.kit.NameIndex;
 import io.khlong.internal.kit.ResourceNames;
+import io.khlong.internal.kit.Restorable;
 
 /** Makes queue machines, and says where they and their listings are. */
-public record Queues(boolean enforceQuotas, boolean enforcePolicies) implements MachineKind {
+public record Queues(boolean enforceQuotas, boolean enforcePolicies) implements Restorable.Kind {
     private static final String KIND = "queue";
 
     public Queues(boolean enforceQuotas) {
@@ -54,14 +52,7 @@ public record Queues(boolean enforceQuotas, boolean enforcePolicies) implements 
     }
 
     @Override
-    public Machine vacant(Address address, Cache cache) {
+    public Restorable vacant(Address address, Cache cache) {
         return new QueueMachine(address, cache, this);
-    }
-
-    @Override
-    public Machine restore(Address address, byte[] root, StoreReader store, Cache cache) {
-        QueueMachine machine = new QueueMachine(address, cache, this);
-        machine.restore(root, store);
-        return machine;
     }
 }
