@@ -35,6 +35,7 @@ public record Receive(
     /** How long even a short poll waits for its dead letters to arrive, so that a caller then finds them there. */
     private static final long DEAD_LETTER_WAIT_MILLIS = 1_000;
 
+    private static final long ROOM_WAIT_MILLIS = 20_000;
     private static final int SHUFFLED_MESSAGES = 20;
 
     public Receive(
@@ -47,7 +48,15 @@ public record Receive(
         this(maxMessages, visibilitySeconds, waitSeconds, attemptId, maxBytes, resumed, 0);
     }
 
-    private static final long ROOM_WAIT_MILLIS = 20_000;
+    /** A receive that was put off. It may have been woken in turn, and those behind it were not, so it wakes them. */
+    private record Postponed(Receive receive) implements Command<QueueMachine, List<Received>> {
+        @Override
+        public List<Received> run(QueueMachine machine, Turn turn) {
+            List<Received> received = receive.run(machine, turn);
+            machine.queue().wakePolls();
+            return received;
+        }
+    }
 
     @Override
     public List<Received> run(QueueMachine machine, Turn turn) {
@@ -61,7 +70,7 @@ public record Receive(
         List<Slot> slots = repeated.isEmpty() ? choose(queue, turn, waitMillis) : repeated;
         if (!slots.isEmpty() && turn.replyAllowance() <= 0 && turn.waitedMillis() < waitMillis + ROOM_WAIT_MILLIS) {
             // This commit's replies hold all the memory that they may, so this one joins the next.
-            throw turn.park(queue.polls, turn.waitedMillis() + 1, this);
+            throw turn.park(queue.polls, turn.waitedMillis() + 1, new Postponed(this));
         }
         List<StoredMessage> messages = new ArrayList<>(slots.size());
         slots.forEach(slot -> messages.add(queue.messageOf(turn, slot)));

@@ -38,6 +38,21 @@ class LongPollTest {
     }
 
     @Test
+    void aPollThatWaitsForTheNextCommitStillWakesThoseBehindIt() {
+        SimulatedQueue large = SimulatedQueue.create(simulation, "large", Map.of("DelaySeconds", "1"));
+        List<CompletableFuture<List<Received>>> polls =
+                Stream.generate(large::longPoll).limit(20).toList();
+        polls.forEach(poll -> large.send(null, "x".repeat(1 << 20)));
+        simulation.holdCommits(true);
+
+        simulation.elapse(Duration.ofSeconds(1));
+        simulation.holdCommits(false);
+        simulation.elapse(Duration.ofMillis(10));
+
+        assertThat(polls).map(poll -> poll.getNow(List.of()).size()).containsOnly(1);
+    }
+
+    @Test
     void aSendWakesAsManyPollsAsItCanServe() {
         List<CompletableFuture<List<Received>>> polls =
                 Stream.generate(queue::longPoll).limit(3).toList();
