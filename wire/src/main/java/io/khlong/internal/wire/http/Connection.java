@@ -115,6 +115,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
     @Override
     public void channelWritabilityChanged(ChannelHandlerContext context) {
         proceed();
+        watch();
     }
 
     @Override
@@ -313,11 +314,12 @@ final class Connection extends ChannelInboundHandlerAdapter {
     private void endParts(boolean keepAlive) {
         endRequest();
         ChannelFuture written = output.endParts();
-        if (!keepAlive || finishing) {
+        if (!keepAlive || finishing || closing) {
             stopReading();
             written.addListener(ChannelFutureListener.CLOSE);
         }
         proceed();
+        watch();
     }
 
     private void endRequest() {

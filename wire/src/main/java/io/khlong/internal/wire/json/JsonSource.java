@@ -12,7 +12,7 @@ import tools.jackson.core.JsonToken;
 
 /** Streams a request in AWS's JSON protocols. */
 public class JsonSource implements ShapeSource {
-    /** The year 9999, which keeps later arithmetic on milliseconds from overflowing. */
+    /** Millions of years off, yet near enough that arithmetic on its milliseconds cannot overflow. */
     private static final double MAX_EPOCH_SECONDS = 253_402_300_799_999.0;
 
     final JsonParser parser;

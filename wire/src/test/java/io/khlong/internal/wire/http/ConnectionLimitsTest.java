@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
+import io.netty.channel.ChannelOutboundBuffer;
 import io.netty.channel.embedded.EmbeddedChannel;
 import java.util.ArrayList;
 import java.util.List;
@@ -63,6 +64,27 @@ class ConnectionLimitsTest {
 
         assertThat(steady.statuses()).containsExactly(200);
         assertThat(trickling.statuses()).containsExactly(408);
+    }
+
+    @Test
+    void aRequestThatArrivedBehindAStreamedReplyHasTheSameDeadline() {
+        Client client = new Client().send(post("/wait", 0) + post("/", RequestBody.MAX_BYTES) + "x");
+
+        parked.get(0).respondInParts(Response.text(200, "text/plain", "")).end();
+
+        assertThat(client.pass(31).statuses()).containsExactly(200, 408);
+    }
+
+    @Test
+    void aRequestThatArrivedBehindUnreadRepliesHasTheSameDeadline() {
+        Client client = new Client().send(GET);
+        ChannelOutboundBuffer unread = client.channel.unsafe().outboundBuffer();
+        unread.setUserDefinedWritability(1, false);
+        client.send(post("/", RequestBody.MAX_BYTES) + "x").pass(1);
+
+        unread.setUserDefinedWritability(1, true);
+
+        assertThat(client.pass(31).statuses()).containsExactly(200, 408);
     }
 
     @Test
@@ -128,6 +150,16 @@ class ConnectionLimitsTest {
 
         assertThat(client.statuses()).containsExactly(200);
         assertThat(client.pass(5).channel.isOpen()).isFalse();
+    }
+
+    @Test
+    void aStreamedReplyAlsoClosesAConnectionWhoseLaterRequestsWereDropped() {
+        Client client = new Client().send(post("/wait", 0) + GET.repeat(1_000));
+
+        parked.get(0).respondInParts(Response.text(200, "text/plain", "")).end();
+
+        assertThat(client.pass(5).statuses()).containsExactly(200);
+        assertThat(client.channel.isOpen()).isFalse();
     }
 
     @Test
