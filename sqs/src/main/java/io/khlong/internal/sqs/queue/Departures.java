@@ -25,6 +25,9 @@ import java.util.Set;
 final class Departures {
     private static final int VERSION = 1;
 
+    /** Well within one delivery of the outbox. */
+    private static final long BYTES_TOGETHER = 512 << 10;
+
     private record Note(long sequence, boolean byMoveTask) {
         byte[] encode() {
             return new Encoder(VERSION).number(sequence).flag(byMoveTask).toBytes();
@@ -49,6 +52,15 @@ final class Departures {
     }
 
     /**
+     * How many bytes of messages may leave in this turn. A FIFO group's must be in one delivery, or the other queue could
+     * refuse the first and take the next. Behind earlier entries a delivery can end anywhere, so there is no room.
+     * The first message of a group may always leave.
+     */
+    long room() {
+        return queue.settings().fifo() && !outbox.isEmpty() ? 0 : BYTES_TOGETHER;
+    }
+
+    /**
      * Sends off those of the chosen messages that have been received too often, and returns whether there were any. The
      * two lists are left with the messages that can still be delivered.
      */
@@ -59,6 +71,7 @@ final class Departures {
         }
         boolean fifo = queue.settings().fifo();
         boolean anyLeft = false;
+        long room = room();
         Set<Long> groupsStaying = new HashSet<>();
         Set<Long> groupsWaiting = new HashSet<>();
         Iterator<StoredMessage> eachMessage = messages.iterator();
@@ -66,9 +79,11 @@ final class Departures {
             Slot slot = eachSlot.next();
             StoredMessage message = eachMessage.next();
             boolean usedUp = slot.hasUsedUp(policy.maxReceiveCount());
+            boolean fits = slot.size() <= room || !groupsWaiting.contains(slot.group());
             // A FIFO message must not overtake one that stays, as one does whose move was refused.
-            if (usedUp && !groupsStaying.contains(slot.group())) {
+            if (usedUp && fits && !groupsStaying.contains(slot.group())) {
                 anyLeft = true;
+                room -= slot.size();
                 Handover dead = new Handover.DeadLettered(
                         message.id(), message.content(), slot.sentAt(), slot.receiveCount(), slot.firstReceivedAt());
                 depart(slot, Queues.address(policy.target()), dead, false);

@@ -27,10 +27,6 @@ public final class MoveTasks {
 
     private static final int VERSION = 1;
     private static final int MESSAGES_PER_STEP = 256;
-
-    /** Small enough to travel as one delivery, within which a refusal holds back the rest of a FIFO group. */
-    private static final long BYTES_PER_STEP = 512 << 10;
-
     private static final long BLOCKED_RETRY_MILLIS = 1_000;
     private static final long MAX_RUN_MILLIS = Duration.ofHours(36).toMillis();
 
@@ -133,8 +129,8 @@ public final class MoveTasks {
     }
 
     private void step(Turn turn, long allowed) {
-        List<Slot> slots =
-                Slot.fitting(queue.backlog.chooseOldest(turn, allowed, newest().endSequence()), BYTES_PER_STEP);
+        List<Slot> slots = Slot.fitting(
+                queue.backlog.chooseOldest(turn, allowed, newest().endSequence()), queue.departures.room());
         List<StoredMessage> messages =
                 slots.stream().map(slot -> queue.messageOf(turn, slot)).toList();
         if (slots.isEmpty()

@@ -11,8 +11,10 @@ import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Dead letters and move tasks, under the faults that only a simulation can place. */
@@ -102,6 +104,50 @@ class MovingMessagesTest {
         assertThat(source.receiveBodies(10)).containsExactly("first");
         assertThat(source.receiveBodies(10)).isEmpty();
         assertThat(dead.receiveBodies(10)).containsExactly("first", "second");
+    }
+
+    /** One delivery holds 1 MiB, so in each case it could end between the first and the second. */
+    @ParameterizedTest(name = "{1} KiB each, behind {0} KiB of another group, {2} a receive")
+    @CsvSource({"0, 600, 3", "900, 100, 3", "900, 100, 1"})
+    void aFifoGroupStaysInOrderWheneverItsDeadLetterQueueStopsRefusing(int ahead, int each, int firstReceive) {
+        boolean sweptAll = false;
+        for (int steps = 0; !sweptAll; steps++) {
+            Simulation simulation = new Simulation(1, Simulation.LARGE_CACHE, new Queues(false));
+            SimulatedQueue dead = SimulatedQueue.create(simulation, "dead.fifo", Map.of());
+            SimulatedQueue source = SimulatedQueue.create(
+                    simulation,
+                    "source.fifo",
+                    Map.of("RedrivePolicy", dead.asDeadLetterTarget(1), "VisibilityTimeout", "0"));
+            source.sendLarge("other", "ahead", ahead);
+            source.sendLarge("g", "first", each);
+            source.sendLarge("g", "second", each);
+            assertThat(source.receive(3)).hasSize(3);
+            dead.call(redrivePermission("denyAll"));
+
+            List<CompletableFuture<List<Received>>> receives = Stream.of(firstReceive, 3)
+                    .map(max -> simulation
+                            .engine()
+                            .submit(source.address(), new Receive(max, 0, 0, null, Long.MAX_VALUE, false)))
+                    .toList();
+            for (int step = 0; step < steps; step++) {
+                sweptAll = !simulation.step();
+            }
+            dead.call(redrivePermission("allowAll"));
+            receives.forEach(simulation::await);
+            while (!source.receive(3).isEmpty()) {
+                simulation.runUntilIdle();
+            }
+
+            assertThat(dead.receiveBodies(10).stream().map(String::strip))
+                    .as("allowed after %d steps", steps)
+                    .hasSize(3)
+                    .containsSubsequence("first", "second");
+        }
+    }
+
+    private static QueueCommands.SetAttributes redrivePermission(String permission) {
+        return new QueueCommands.SetAttributes(
+                Map.of("RedriveAllowPolicy", "{\"redrivePermission\":\"" + permission + "\"}"));
     }
 
     @Test

@@ -36,6 +36,13 @@ record SimulatedQueue(Simulation simulation, Address address) {
         call(new Send(entries, true)).forEach(EntryResult::orThrow);
     }
 
+    /** For a FIFO queue. The body is the name, padded with spaces. */
+    void sendLarge(String group, String name, int kibibytes) {
+        byte[] body = (name + " ".repeat(kibibytes << 10)).getBytes(UTF_8);
+        Send.Entry entry = new Send.Entry(MessageContent.of(body, List.of(), "sender", null, group, name), null);
+        call(new Send(List.of(entry), true)).forEach(EntryResult::orThrow);
+    }
+
     /** The bodies are the group's name and a number. */
     void sendMany(String group, int count) {
         for (int start = 0; start < count; start += 1000) {
