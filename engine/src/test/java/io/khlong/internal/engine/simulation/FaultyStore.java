@@ -12,6 +12,9 @@ import io.khlong.internal.engine.store.Write;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
 
 /** A memory store whose next commit or read can be made to go wrong. */
 public final class FaultyStore implements Store {
@@ -28,6 +31,7 @@ public final class FaultyStore implements Store {
     public static final class Injected extends RuntimeException {}
 
     private final MemoryStore store = new MemoryStore();
+    private final Map<String, Long> struck = new TreeMap<>();
     private Fault nextFault;
     private final List<Section> late = new ArrayList<>();
     private boolean failNextRead;
@@ -53,6 +57,11 @@ public final class FaultyStore implements Store {
     public void landLateCommits() {
         store.commit(late);
         late.clear();
+    }
+
+    /** How often each kind of fault has happened. One that was called off does not count. */
+    public Map<String, Long> faultsStruck() {
+        return Map.copyOf(struck);
     }
 
     public int commits() {
@@ -86,6 +95,7 @@ public final class FaultyStore implements Store {
         if (fault == null) {
             return store.commit(sections);
         }
+        struck.merge("commit " + fault.name().toLowerCase(Locale.ROOT), 1L, Long::sum);
         if (fault == Fault.UNCONFIRMED) {
             store.commit(sections);
         } else if (fault == Fault.LATE) {
@@ -126,6 +136,7 @@ public final class FaultyStore implements Store {
         reads++;
         if (failNextRead) {
             failNextRead = false;
+            struck.merge("failed read", 1L, Long::sum);
             throw new StoreException("An injected failure to read");
         }
     }

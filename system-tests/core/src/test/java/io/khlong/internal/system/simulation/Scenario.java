@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.khlong.internal.engine.simulation.FaultyStore;
 import io.khlong.internal.engine.store.Keyspace;
 import java.util.List;
-import java.util.Locale;
 
 /** One seed's run: operations and faults, pauses to compare the state across a restart, and a last audit. */
 final class Scenario {
@@ -67,15 +66,10 @@ final class Scenario {
     private void misbehave() {
         switch (world.random.nextInt(10)) {
             case 0, 1, 2 -> {
-                FaultyStore.Fault fault = world.oneOf(List.of(FaultyStore.Fault.values()));
-                world.count("commit " + fault.name().toLowerCase(Locale.ROOT));
-                world.store.failNextCommit(fault);
+                world.store.failNextCommit(world.oneOf(List.of(FaultyStore.Fault.values())));
                 world.soon(world.store::landLateCommits);
             }
-            case 3 -> {
-                world.count("failed read");
-                world.store.failNextRead();
-            }
+            case 3 -> world.store.failNextRead();
             case 4 -> {
                 world.count("clock jump");
                 world.stepWallClock(world.random.nextInt(-60_000, 330_000));

@@ -15,8 +15,11 @@ import org.junit.jupiter.params.provider.ValueSource;
  * the whole run. {@code -Dkhlong.simulation.seeds=500} makes over a million operations of it.
  */
 class SimulationTest {
+    /** One server or three, with lulls or without. */
+    private static final int KINDS_OF_RUN = 4;
+
     private static final long FIRST_SEED = Long.getLong("khlong.simulation.seed", 0);
-    private static final int SEEDS = Integer.getInteger("khlong.simulation.seeds", 4);
+    private static final int SEEDS = Integer.getInteger("khlong.simulation.seeds", KINDS_OF_RUN);
     private static final int OPERATIONS = 2_500;
 
     @Test
@@ -31,6 +34,25 @@ class SimulationTest {
         }
         System.out.println(SEEDS + " seeds, fingerprint " + Long.toHexString(fingerprint) + ": " + totals);
         assertThat(totals.get("operations")).isGreaterThan(SEEDS * (long) OPERATIONS);
+        if (SEEDS >= KINDS_OF_RUN) {
+            assertThat(totals)
+                    .as("the faults that struck, and what the model judged")
+                    .containsKeys(
+                            "crash",
+                            "commit lost",
+                            "commit unconfirmed",
+                            "commit late",
+                            "failed read",
+                            "clock jump",
+                            "hand-over",
+                            "deposed owner",
+                            "frozen owner",
+                            "failed deliveries",
+                            "restarts compared",
+                            "duplicates dropped",
+                            "FIFO dead letters followed",
+                            "replays");
+        }
     }
 
     @ParameterizedTest

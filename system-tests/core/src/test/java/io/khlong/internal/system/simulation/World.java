@@ -194,7 +194,9 @@ final class World {
     }
 
     Map<String, Long> counts() {
-        return counts;
+        Map<String, Long> all = new TreeMap<>(counts);
+        all.putAll(store.faultsStruck());
+        return all;
     }
 
     /** Depends on the order and the time of every reply. */
