@@ -9,17 +9,16 @@ import io.khlong.internal.server.KhlongServer;
 import io.khlong.internal.server.ServerOptions;
 import io.khlong.internal.server.StartException;
 import io.khlong.internal.store.postgres.LocalPostgres;
-import io.khlong.internal.system.support.Await;
 import io.khlong.internal.system.support.Clients;
 import io.khlong.internal.system.support.RawAws;
 import io.khlong.internal.system.support.RawHttp;
 import io.khlong.internal.system.support.TestServer;
 import java.net.URI;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
@@ -231,10 +230,19 @@ class AnyNodeTest {
             ownership.awaitSpreadOver(4);
             String queue = queueHeldBy(NODES.get(0).endpoint());
             SqsClient sqs = client(SqsClient.builder(), extra.endpoint());
-            sqs.createQueue(create -> create.queueName(queue));
+            String dead =
+                    sqs.createQueue(create -> create.queueName(queue + "-dead")).queueUrl();
+            String policy = "{\"deadLetterTargetArn\": \"%s\", \"maxReceiveCount\": 1}"
+                    .formatted(RawAws.arn("sqs", queue + "-dead"));
+            sqs.createQueue(create -> create.queueName(queue).attributesWithStrings(Map.of("RedrivePolicy", policy)));
+            sqs.sendMessage(send -> send.queueUrl(queue).messageBody("used up"));
+            sqs.receiveMessage(receive -> receive.queueUrl(queue).visibilityTimeout(0));
             CompletableFuture<ReceiveMessageResponse> poll = CompletableFuture.supplyAsync(
                     () -> sqs.receiveMessage(receive -> receive.queueUrl(queue).waitTimeSeconds(20)));
-            Await.pause(Duration.ofMillis(500));
+            assertThat(sqs.receiveMessage(receive -> receive.queueUrl(dead).waitTimeSeconds(20))
+                            .messages())
+                    .as("the dead letter that shows that the poll has reached its queue")
+                    .hasSize(1);
 
             extra.close();
 
