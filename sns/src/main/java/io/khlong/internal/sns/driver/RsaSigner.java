@@ -17,6 +17,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -24,13 +25,17 @@ import org.jspecify.annotations.Nullable;
 public final class RsaSigner implements Signer, AutoCloseable {
     private static final System.Logger LOG = System.getLogger(RsaSigner.class.getName());
 
-    /** Enough to share the cost of a commit, and few enough that the threads share the work. */
-    private static final int JOBS_PER_TASK = 16;
+    private static final int THREADS = Runtime.getRuntime().availableProcessors();
+
+    /** Each task's signatures set off commits of their own, which cost as much as several signatures. */
+    private static final int FEWEST_JOBS_PER_TASK = 16;
+
+    private static final int MOST_JOBS_PER_TASK = 64;
 
     private final Supplier<Engine> engine;
     private final @Nullable URI certificateUrl;
-    private final ExecutorService pool =
-            new DaemonThreads("khlong-signer").pool(Runtime.getRuntime().availableProcessors());
+    private final ExecutorService pool = new DaemonThreads("khlong-signer").pool(THREADS);
+    private final AtomicInteger unfinishedTasks = new AtomicInteger();
     private final boolean sharesKey;
     private @Nullable CompletableFuture<SigningKey> key;
 
@@ -65,14 +70,19 @@ public final class RsaSigner implements Signer, AutoCloseable {
 
     @Override
     public void sign(Address topic, long dispatcherId, List<Job> jobs) {
-        for (int from = 0; from < jobs.size(); from += JOBS_PER_TASK) {
-            start(topic, dispatcherId, jobs.subList(from, Math.min(jobs.size(), from + JOBS_PER_TASK)));
+        int idleThreads = Math.max(1, THREADS - unfinishedTasks.get());
+        int share = (jobs.size() + idleThreads - 1) / idleThreads;
+        int perTask = Math.max(FEWEST_JOBS_PER_TASK, Math.min(MOST_JOBS_PER_TASK, share));
+        for (int from = 0; from < jobs.size(); from += perTask) {
+            unfinishedTasks.incrementAndGet();
+            start(topic, dispatcherId, jobs.subList(from, Math.min(jobs.size(), from + perTask)));
         }
     }
 
     private void start(Address topic, long dispatcherId, List<Job> jobs) {
         var unused = key().thenApplyAsync(loaded -> signAll(loaded, jobs), pool).whenComplete((signatures, failure) -> {
             if (failure == null) {
+                unfinishedTasks.decrementAndGet();
                 var unusedReply = engine.get().submit(topic, new Signed(dispatcherId, signatures));
             } else {
                 LOG.log(Level.WARNING, "Signing failed, and will be tried again in a second", failure);

@@ -29,6 +29,9 @@ final class Dispatcher {
     private static final int WINDOW_ENTRIES = 256;
     private static final long WINDOW_BYTES = 1 << 20;
 
+    /** A full window waits for this much room, so that a backlog is signed in lots that share their commits. */
+    private static final int REFILL_ENTRIES = 64;
+
     /** An entry near the head of the log, decoded. */
     private static final class Waiting {
         private final Dispatch dispatch;
@@ -126,7 +129,9 @@ final class Dispatcher {
     }
 
     private boolean windowCanGrow() {
-        return log.start() + window.size() < log.end() && window.size() < WINDOW_ENTRIES && windowBytes < WINDOW_BYTES;
+        return log.start() + window.size() < log.end()
+                && window.size() + REFILL_ENTRIES <= WINDOW_ENTRIES
+                && windowBytes < WINDOW_BYTES;
     }
 
     private void fillWindow(Turn turn) {
