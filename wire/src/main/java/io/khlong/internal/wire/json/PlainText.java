@@ -2,11 +2,14 @@ package io.khlong.internal.wire.json;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import java.nio.ByteBuffer;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the texts that JSON writes as they are, such as ids, digests and handles, eight characters at a time. */
 final class PlainText {
+    private static final VarHandle WORD = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
     private static final long ONES = 0x0101_0101_0101_0101L;
     private static final long HIGH_BITS = 0x8080_8080_8080_8080L;
 
@@ -22,21 +25,19 @@ final class PlainText {
         if (bytes.length != text.length()) {
             return null;
         }
-        ByteBuffer words = ByteBuffer.wrap(bytes);
         int last = bytes.length - Long.BYTES;
         for (int at = 0; at < last; at += Long.BYTES) {
-            if (!isPlain(words.getLong(at))) {
+            if (!isPlain((long) WORD.get(bytes, at))) {
                 return null;
             }
         }
-        return isPlain(words.getLong(last)) ? bytes : null;
+        return isPlain((long) WORD.get(bytes, last)) ? bytes : null;
     }
 
     /** The place of the next quotation mark, or -1. */
     static int indexOfQuote(byte[] bytes, int from) {
-        ByteBuffer words = ByteBuffer.wrap(bytes);
         int at = from;
-        while (at + Long.BYTES <= bytes.length && (borrowAt(words.getLong(at), '"') & HIGH_BITS) == 0) {
+        while (at + Long.BYTES <= bytes.length && (borrowAt((long) WORD.get(bytes, at), '"') & HIGH_BITS) == 0) {
             at += Long.BYTES;
         }
         for (; at < bytes.length; at++) {
