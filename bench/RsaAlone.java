@@ -9,10 +9,11 @@ import java.util.stream.IntStream;
 
 /**
  * Prints how many of SNS's signatures this Java makes in a second, on all cores, when it does nothing else. Like the
- * server, it uses AWS's native library if that is on the class path and works here.
+ * server, it uses AWS's native library if that is on the class path and works here. The argument is how many
+ * seconds to measure.
  */
 public final class RsaAlone {
-    private static final int SECONDS = 4;
+    private static final int WARMUP_SECONDS = 2;
 
     public static void main(String[] args) throws GeneralSecurityException {
         ServiceLoader.load(Provider.class).stream()
@@ -22,12 +23,13 @@ public final class RsaAlone {
         KeyPairGenerator generator = KeyPairGenerator.getInstance("RSA");
         generator.initialize(2048);
         PrivateKey key = generator.generateKeyPair().getPrivate();
-        signOnAllCores(key);
-        System.out.println(signOnAllCores(key) / SECONDS);
+        int seconds = Integer.parseInt(args[0]);
+        signOnAllCores(key, WARMUP_SECONDS);
+        System.out.println(signOnAllCores(key, seconds) / seconds);
     }
 
-    private static long signOnAllCores(PrivateKey key) {
-        long end = System.nanoTime() + SECONDS * 1_000_000_000L;
+    private static long signOnAllCores(PrivateKey key, int seconds) {
+        long end = System.nanoTime() + seconds * 1_000_000_000L;
         return IntStream.range(0, Runtime.getRuntime().availableProcessors())
                 .parallel()
                 .mapToLong(core -> signUntil(end, key))

@@ -6,6 +6,7 @@ import json
 import os
 import pathlib
 import resource
+import signal
 import socket
 import subprocess
 import sys
@@ -53,6 +54,12 @@ class Server:
             client.getresponse().read()
             return True
         return False
+
+    def freeze(self):
+        self.process.send_signal(signal.SIGSTOP)
+
+    def thaw(self):
+        self.process.send_signal(signal.SIGCONT)
 
     def kill(self):
         self.process.kill()
@@ -106,8 +113,8 @@ def khlong(options, *flags, java_options=""):
             yield server
 
 
-def peer(options, name):
-    port = options.port or free_port()
+def peer(name):
+    port = free_port()
     subprocess.run([BENCH / "peer", name.lower(), "--install"], check=True)
     return Server([BENCH / "peer", name.lower(), str(port)], port)
 

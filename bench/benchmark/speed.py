@@ -1,6 +1,8 @@
-"""Rates under the load generator, beside those of the peers."""
+"""Rates under the load generator. Whatever is compared takes turns, so that a slow spell of the machine hits both."""
 
+import contextlib
 import os
+import statistics
 import subprocess
 from typing import Callable, NamedTuple, Optional
 
@@ -8,6 +10,8 @@ from . import chart, servers
 from .report import Table, progress
 
 SUBSCRIPTIONS = 3
+ROUNDS = 5
+LEAD_IN_SECONDS = 1
 
 
 class Contender(NamedTuple):
@@ -19,9 +23,9 @@ class Contender(NamedTuple):
     warmup: int
 
 
-KHLONG = Contender("Khlong", servers.khlong, 20, 10)
-ELASTICMQ = Contender("ElasticMQ", lambda options: servers.peer(options, "ElasticMQ"), 90, 20)
-KINESALITE = Contender("kinesalite", lambda options: servers.peer(options, "kinesalite"), 8, 8)
+KHLONG = Contender("Khlong", servers.khlong, 30, 20)
+ELASTICMQ = Contender("ElasticMQ", lambda options: servers.peer("ElasticMQ"), 90, 20)
+KINESALITE = Contender("kinesalite", lambda options: servers.peer("kinesalite"), 8, 8)
 
 
 class Workload(NamedTuple):
@@ -38,6 +42,11 @@ class Result(NamedTuple):
     @staticmethod
     def of(figures):
         return Result(figures["messages_per_s"], figures["server_cpu_us_per_message"])
+
+    @staticmethod
+    def over(rounds):
+        rates = [each.per_second for each in rounds]
+        return Result(statistics.mean(rates), sum(each.per_second * each.cpu_micros for each in rounds) / sum(rates))
 
     def __str__(self):
         return f"{self.per_second:,.0f} / {self.cpu_micros:,.{int(self.cpu_micros < 100)}f}"
@@ -58,51 +67,99 @@ WORKLOADS = {
 }
 
 
-def measure(contender, workloads, options):
-    results = {}
-    with contender.start(options) as server:
-        for workload in workloads:
-            warmup = round(options.warmup * (contender.warmup if results else contender.first_warmup))
-            figures = server.load(f"{workload.arguments} --warmup {warmup} --seconds {options.seconds}")
-            results[workload.name] = Result.of(figures)
-            progress(f"{contender.name}: {workload.name} {results[workload.name]}")
-    return results
+class Entrant:
+    """A contender's server, which is frozen between its turns so that it takes nothing from the others."""
+
+    def __init__(self, contender, server, options):
+        self.contender, self.server, self.options = contender, server, options
+        self.warmed = set()
+        server.freeze()
+
+    def warm_up(self, workload):
+        if workload not in self.warmed:
+            seconds = self.contender.warmup if self.warmed else self.contender.first_warmup
+            self.load(workload, max(1, round(self.options.warmup * seconds)))
+            self.warmed.add(workload)
+
+    def measure(self, workload):
+        result = self.load(workload, turn_seconds(self.options))
+        progress(f"{self.contender.name}: {workload.name} {result}")
+        return result
+
+    def load(self, workload, seconds):
+        self.server.thaw()
+        figures = self.server.load(f"{workload.arguments} --warmup {LEAD_IN_SECONDS} --seconds {seconds}")
+        self.server.freeze()
+        return Result.of(figures)
 
 
-def signatures_per_second(*class_path):
+def turn_seconds(options):
+    return max(1, options.seconds // 2)
+
+
+def deliveries_that_rsa_allows(options, *class_path):
+    """One signature serves all the deliveries of a message."""
     java = os.path.join(os.environ["JAVA_HOME"], "bin", "java") if os.environ.get("JAVA_HOME") else "java"
-    command = [java, "-cp", os.pathsep.join([".", *map(str, class_path)]), servers.BENCH / "RsaAlone.java"]
-    return float(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
+    path = os.pathsep.join([".", *map(str, class_path)])
+    command = [java, "-cp", path, servers.BENCH / "RsaAlone.java", str(turn_seconds(options))]
+    return Result(SUBSCRIPTIONS * float(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout), 0)
 
 
-def comparison(workload, ours, theirs):
-    """What a workload is held against, and the ratios of rate and of CPU."""
-    own, peer = ours[workload.name], theirs.get(workload.name)
-    if peer:
-        cpu = f"1/{peer.cpu_micros / own.cpu_micros:.1f}"
-        return f"{workload.peer.name} {peer}", f"{own.per_second / peer.per_second:.1f}x", cpu
-    if workload.name == "fanout-raw" and "sqs-10" in ours:
-        return "Khlong's `sqs-10`", f"{own.per_second / ours['sqs-10'].per_second:.0%}", ""
+def yardstick(workload, entrants, options):
+    """Readies what the workload is held against, and returns how to measure that once, or None if there is nothing."""
     if workload.name == "fanout-signed":
-        # One signature serves all the deliveries of a message.
-        native = servers.BENCH.parent.glob("server/target/launcher/lib/AmazonCorrettoCryptoProvider*.jar")
-        limit, javas = SUBSCRIPTIONS * signatures_per_second(*native), SUBSCRIPTIONS * signatures_per_second()
-        return f"RSA alone allows {limit:,.0f}, or {javas:,.0f} with Java's own", f"{own.per_second / limit:.0%}", ""
-    return "", "", ""
+        native = list(servers.BENCH.parent.glob("server/target/launcher/lib/AmazonCorrettoCryptoProvider*.jar"))
+        return lambda: deliveries_that_rsa_allows(options, *native)
+    if workload.name == "fanout-raw":
+        entrant, workload = entrants[KHLONG], WORKLOADS["sqs-10"]
+    elif not (entrant := entrants.get(workload.peer)):
+        return None
+    entrant.warm_up(workload)
+    return lambda: entrant.measure(workload)
+
+
+def comparison(workload, ours, theirs, options):
+    """What a workload was held against, the ratio of the rates with its range over the rounds, and the ratio of CPU."""
+    if not theirs:
+        return "", "", ""
+    own, other = Result.over(ours), Result.over(theirs)
+    show = "{:.1f}x".format if workload.peer else "{:.0%}".format
+    ratios = [first.per_second / second.per_second for first, second in zip(ours, theirs)]
+    rate = f"{show(own.per_second / other.per_second)} ({show(min(ratios))} to {show(max(ratios))})"
+    if workload.peer:
+        return f"{workload.peer.name} {other}", rate, f"1/{other.cpu_micros / own.cpu_micros:.1f}"
+    if workload.name == "fanout-raw":
+        return f"Khlong's `sqs-10` {other}", rate, ""
+    javas = deliveries_that_rsa_allows(options).per_second
+    return f"RSA alone allows {other.per_second:,.0f}, or {javas:,.0f} with Java's own", rate, ""
+
+
+def take_turns(workload, entrants, options):
+    measure_yardstick = yardstick(workload, entrants, options)
+    entrants[KHLONG].warm_up(workload)
+    ours, theirs = [], []
+    for _ in range(ROUNDS):
+        ours.append(entrants[KHLONG].measure(workload))
+        if measure_yardstick:
+            theirs.append(measure_yardstick())
+    return ours, theirs
 
 
 def compare(workloads, options):
-    ours, theirs = measure(KHLONG, workloads, options), {}
-    for peer in [] if options.no_peers else dict.fromkeys(each.peer for each in workloads if each.peer):
-        theirs.update(measure(peer, [each for each in workloads if each.peer == peer], options))
-
+    peers = [] if options.no_peers else [each.peer for each in workloads if each.peer]
     table, bars = Table("Workload", "Khlong, durable", "Compared with", "Rate", "CPU"), []
-    for workload in workloads:
-        name = workload.name
-        table.add(f"`{name}`: {workload.description}", str(ours[name]), *comparison(workload, ours, theirs))
-        bars.append(chart.Bar(name, KHLONG.name, ours[name].per_second, True))
-        if name in theirs:
-            bars.append(chart.Bar(name, workload.peer.name, theirs[name].per_second, False))
+    with contextlib.ExitStack() as running:
+        entrants = {
+            each: Entrant(each, running.enter_context(each.start(options)), options)
+            for each in dict.fromkeys([KHLONG, *peers])
+        }
+        for workload in workloads:
+            ours, theirs = take_turns(workload, entrants, options)
+            name, own = workload.name, Result.over(ours)
+            table.add(f"`{name}`: {workload.description}", str(own), *comparison(workload, ours, theirs, options))
+            bars.append(chart.Bar(name, KHLONG.name, own.per_second, True))
+            if workload.peer and theirs:
+                bars.append(chart.Bar(name, workload.peer.name, Result.over(theirs).per_second, False))
     options.chart.write_text(chart.svg(bars))
     progress(f"The chart is in {options.chart}")
     return table

@@ -28,5 +28,5 @@ def compare(options):
     measure("Khlong", lambda: servers.khlong(options), True)
     measure("Khlong, `--store memory`", lambda: servers.khlong(options, "--store", "memory"), False)
     for name in [] if options.no_peers else ["ElasticMQ", "kinesalite"]:
-        measure(name, lambda: servers.peer(options, name), False)
+        measure(name, lambda: servers.peer(name), False)
     return table
