@@ -126,6 +126,13 @@ public final class LocalPostgres implements AutoCloseable {
         run("pg_ctl", "promote", "--wait", "--pgdata=data");
     }
 
+    /** Everything in the database, as a script that {@link #execute} can run. */
+    public String dump() throws IOException {
+        run("pg_dump", "--inserts", "--no-owner", "--no-privileges", "--file=dump", "--dbname=" + url());
+        // These lines are comments, and commands for psql.
+        return Files.readString(folder.resolve("dump")).replaceAll("(?m)^(--|\\\\).*\n", "");
+    }
+
     public int port() {
         return port;
     }

@@ -1,16 +1,23 @@
 package io.khlong.internal.system.upgrade;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.khlong.internal.store.postgres.LocalPostgres;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.Reader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Properties;
 import java.util.stream.Stream;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.GZIPOutputStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipInputStream;
 import java.util.zip.ZipOutputStream;
 
-/** What one release wrote: its store, an export of that, and the notes of what it told its clients. */
+/** What one release wrote: a data folder and its export, or else a database, and the notes of what it told its clients. */
 record Fixture(Path folder) {
     static final Path ALL = Path.of("src", "test", "fixtures");
     private static final String KEY_FILE = "key.txt";
@@ -21,6 +28,14 @@ record Fixture(Path folder) {
 
     Path exportFile() {
         return folder.resolve("export.khlong");
+    }
+
+    boolean isDatabase() {
+        return Files.exists(dumpFile());
+    }
+
+    private Path dumpFile() {
+        return folder.resolve("database.sql.gz");
     }
 
     /** Null unless the fixture is encrypted. */
@@ -62,6 +77,22 @@ record Fixture(Path folder) {
                 Files.copy(zip, store.resolve(entry.getName()));
             }
         }
+    }
+
+    void dump(LocalPostgres database) throws IOException {
+        try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(dumpFile()))) {
+            out.write(database.dump().getBytes(UTF_8));
+        }
+    }
+
+    void restore(LocalPostgres database) throws IOException {
+        try (InputStream in = new GZIPInputStream(Files.newInputStream(dumpFile()))) {
+            database.execute(new String(in.readAllBytes(), UTF_8));
+        }
+        // The writer's lease must be over, whatever this machine's date is.
+        database.execute("UPDATE public.khlong_nodes SET expires_at = 'epoch'");
+        // The writer was killed, and its lease must be over whatever this machine's date is.
+        database.execute("UPDATE khlong_nodes SET expires_at = 'epoch'");
     }
 
     @Override

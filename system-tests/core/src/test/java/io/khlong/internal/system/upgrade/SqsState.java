@@ -45,6 +45,16 @@ final class SqsState implements KeptState {
         poison(site, "first");
         site.receive("poisoned", "");
 
+        site.createQueue("choosy", "");
+        site.createQueue("turned-away", redriveTo("choosy"));
+        setRedrivePermission(site, "denyAll");
+        send(site, "turned-away", "refused once");
+        aws.sqs("ReceiveMessage", "{'QueueUrl': 'turned-away', 'VisibilityTimeout': 0}");
+        site.note(
+                "refused id",
+                aws.sqs("ReceiveMessage", "{'QueueUrl': 'turned-away', 'VisibilityTimeout': 0, 'WaitTimeSeconds': 20}")
+                        .at("/Messages/0/MessageId"));
+
         site.createQueue("parked", "");
         site.createQueue("moved", redriveTo("parked"));
         IntStream.range(0, MOVING).forEach(n -> send(site, "parked", "m" + n));
@@ -94,6 +104,14 @@ final class SqsState implements KeptState {
     @Override
     public void check(Site site) {
         checkPlainQueues(site);
+        if (site.notes().containsKey("refused id")) {
+            // The next hand-off reads the refusal that the dead-letter queue has stored.
+            setRedrivePermission(site, "allowAll");
+            site.assertHolds("turned-away");
+            assertThat(site.messages("choosy", 1))
+                    .map(message -> message.path("MessageId").asString())
+                    .containsExactly(site.noted("refused id"));
+        }
         site.assertHolds("timed");
         delete(site, "timed", site.noted("receipt"));
 
@@ -185,6 +203,14 @@ final class SqsState implements KeptState {
     private static void poison(Site site, String body) {
         send(site, "poisoned", body);
         site.aws().sqs("ReceiveMessage", "{'QueueUrl': 'poisoned', 'VisibilityTimeout': 0}");
+    }
+
+    private static void setRedrivePermission(Site site, String permission) {
+        site.aws()
+                .sqs(
+                        "SetQueueAttributes",
+                        "{'QueueUrl': 'choosy', 'Attributes': {'RedriveAllowPolicy': '{\"redrivePermission\": \"%s\"}'}}",
+                        permission);
     }
 
     private static String redriveTo(String queue) {

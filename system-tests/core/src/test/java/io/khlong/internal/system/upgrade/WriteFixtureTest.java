@@ -3,6 +3,7 @@ package io.khlong.internal.system.upgrade;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.khlong.internal.store.postgres.LocalPostgres;
 import io.khlong.internal.system.support.Await;
 import io.khlong.internal.system.support.Destinations;
 import io.khlong.internal.system.support.Folders;
@@ -30,7 +31,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /**
  * Has a release write a new fixture: {@code -Dkhlong.fixture=NAME}, with {@code -Dkhlong.fixture.jar=FILE} for another
- * build, and {@code -Dkhlong.fixture.encrypted=true} for a key file.
+ * build, {@code -Dkhlong.fixture.encrypted=true} for a key file, and {@code -Dkhlong.fixture.postgresql=true} for a database.
  */
 @EnabledIfSystemProperty(named = "khlong.fixture", matches = ".+", disabledReason = "Needs -Dkhlong.fixture")
 class WriteFixtureTest {
@@ -39,6 +40,12 @@ class WriteFixtureTest {
 
     /** With two cores the server has one loop, which then puts the last calls into one commit. */
     private static final Map<String, String> TWO_CORES = Map.of("JDK_JAVA_OPTIONS", "-XX:ActiveProcessorCount=2");
+
+    /** In a key that the last calls write. Keys are not encrypted, and hold a name with one added to each byte. */
+    private static final String LAST_CALLS_MARK = SnsState.MISSING_QUEUE
+            .chars()
+            .mapToObj(next -> Character.toString(next + 1))
+            .collect(Collectors.joining());
 
     private final Properties notes = new Properties();
 
@@ -52,6 +59,41 @@ class WriteFixtureTest {
         if (Boolean.getBoolean("khlong.fixture.encrypted")) {
             fixture.addKey();
         }
+        if (Boolean.getBoolean("khlong.fixture.postgresql")) {
+            writeDatabase(fixture);
+        } else {
+            writeDataFolder(fixture);
+        }
+    }
+
+    private void writeDataFolder(Fixture fixture) throws IOException, InterruptedException {
+        writeState(fixture, "rocksdb", () -> {});
+        cutLogAfterLastCalls();
+        fixture.pack(data);
+        ServerProcess.Exit export = ServerProcess.runToExit(
+                Map.of(),
+                "export",
+                "--data",
+                data.toString(),
+                fixture.exportFile().toString());
+        assertThat(export.status()).as("%s", export).isZero();
+        UpgradeTest.check(data, fixture);
+    }
+
+    private void writeDatabase(Fixture fixture) throws IOException, InterruptedException {
+        try (LocalPostgres database = LocalPostgres.create()) {
+            writeState(fixture, database.url(), () -> refuseCommitsAfterLastCalls(database));
+            assertThat(database.execute("SELECT has_last_calls()"))
+                    .as("a hand-off is left unsettled")
+                    .isEqualTo("t");
+            database.execute("DROP FUNCTION has_last_calls, refuse CASCADE");
+            fixture.dump(database);
+        }
+        UpgradeTest.checkDatabase(data, fixture);
+    }
+
+    private void writeState(Fixture fixture, String store, Runnable beforeLastCalls)
+            throws IOException, InterruptedException {
         try (Destinations destinations = new Destinations();
                 Destinations gateway = new Destinations()) {
             gateway.setDown(true);
@@ -60,6 +102,8 @@ class WriteFixtureTest {
                     "--port",
                     "0",
                     "--test-controls",
+                    "--store",
+                    store,
                     "--data",
                     data.toString(),
                     "--sns-sms-gateway",
@@ -81,7 +125,7 @@ class WriteFixtureTest {
                 }
                 // This opens the connections, so that accepting one does not put its call in a later commit.
                 makeTogether(server, Collections.nCopies(8, () -> site.aws().sqs("ListQueues", "{}")));
-
+                beforeLastCalls.run();
                 makeTogether(
                         server,
                         KeptState.all().stream()
@@ -89,20 +133,9 @@ class WriteFixtureTest {
                                 .toList());
             }
         }
-        cutLogAfterLastCalls();
-
-        fixture.pack(data);
         try (Writer out = Files.newBufferedWriter(fixture.notesFile())) {
             notes.store(out, null);
         }
-        ServerProcess.Exit export = ServerProcess.runToExit(
-                Map.of(),
-                "export",
-                "--data",
-                data.toString(),
-                fixture.exportFile().toString());
-        assertThat(export.status()).as("%s", export).isZero();
-        UpgradeTest.check(data, fixture);
     }
 
     /** The server is frozen while the calls are sent, so it finds them all at once. */
@@ -114,7 +147,8 @@ class WriteFixtureTest {
                 .toList();
         Await.pause(Duration.ofSeconds(2));
         signal("-CONT", server);
-        replies.forEach(CompletableFuture::join);
+        // A call that waits for its hand-off can fail. The check at the end shows whether it took effect.
+        replies.forEach(reply -> reply.exceptionally(failure -> null).join());
     }
 
     private static void signal(String signal, ServerProcess server) throws IOException, InterruptedException {
@@ -124,16 +158,22 @@ class WriteFixtureTest {
                 .isZero();
     }
 
+    /** Leaves the database as if the node had been cut off just after that commit. */
+    private static void refuseCommitsAfterLastCalls(LocalPostgres database) {
+        database.execute("""
+                CREATE FUNCTION has_last_calls() RETURNS boolean LANGUAGE sql AS $$
+                    SELECT EXISTS (SELECT FROM khlong_entries WHERE stamp > %s AND position('%s'::bytea IN key) > 0) $$;
+                CREATE FUNCTION refuse() RETURNS trigger LANGUAGE plpgsql AS $$
+                    BEGIN ASSERT NOT has_last_calls(); RETURN NULL; END $$;
+                CREATE TRIGGER refuse BEFORE INSERT OR DELETE ON khlong_entries EXECUTE FUNCTION refuse()
+                """.formatted(database.execute("SELECT last_value FROM khlong_stamps"), LAST_CALLS_MARK));
+    }
+
     /** Leaves the store as a power cut just after that commit would have. */
     private void cutLogAfterLastCalls() throws IOException {
         Path log = newestLog();
         byte[] bytes = Files.readAllBytes(log);
-        // Keys are not encrypted. They hold a name with one added to each byte.
-        String inAKey = SnsState.MISSING_QUEUE
-                .chars()
-                .mapToObj(next -> Character.toString(next + 1))
-                .collect(Collectors.joining());
-        int mark = new String(bytes, ISO_8859_1).indexOf(inAKey);
+        int mark = new String(bytes, ISO_8859_1).indexOf(LAST_CALLS_MARK);
         assertThat(mark).as("where the log has the last publish's hand-off").isPositive();
         ByteBuffer fragments = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
         int end = 0;
