@@ -64,7 +64,7 @@ final class Departures {
      * Sends off those of the chosen messages that have been received too often, and returns whether there were any. The
      * two lists are left with the messages that can still be delivered.
      */
-    boolean deadLetterTheUsedUp(List<Slot> slots, List<StoredMessage> messages) {
+    boolean deadLetterTheUsedUp(Turn turn, List<Slot> slots, List<StoredMessage> messages) {
         RedrivePolicy policy = queue.settings().redrivePolicy();
         if (policy == null) {
             return false;
@@ -84,6 +84,8 @@ final class Departures {
             if (usedUp && fits && !groupsStaying.contains(slot.group())) {
                 anyLeft = true;
                 room -= slot.size();
+                // It stays in memory until the commit, as it would in a reply.
+                turn.replyHolds(slot.size());
                 Handover dead = new Handover.DeadLettered(
                         message.id(), message.content(), slot.sentAt(), slot.receiveCount(), slot.firstReceivedAt());
                 depart(slot, Queues.address(policy.target()), dead, false);

@@ -83,7 +83,7 @@ public record Receive(
             return reply(queue, turn, slots, messages);
         }
         long deadLetterWait = Math.max(waitMillis, DEAD_LETTER_WAIT_MILLIS);
-        if (queue.departures.deadLetterTheUsedUp(slots, messages) && turn.waitedMillis() < deadLetterWait) {
+        if (queue.departures.deadLetterTheUsedUp(turn, slots, messages) && turn.waitedMillis() < deadLetterWait) {
             throw turn.park(queue.departures.settlements, deadLetterWait, again());
         }
         if (slots.isEmpty() && turn.waitedMillis() < waitMillis) {
