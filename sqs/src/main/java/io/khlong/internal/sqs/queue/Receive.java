@@ -84,7 +84,9 @@ public record Receive(
         }
         long deadLetterWait = Math.max(waitMillis, DEAD_LETTER_WAIT_MILLIS);
         if (queue.departures.deadLetterTheUsedUp(turn, slots, messages) && turn.waitedMillis() < deadLetterWait) {
-            throw turn.park(queue.departures.settlements, deadLetterWait, again());
+            // No send wakes it there, so a long poll must not spend all its wait on a queue that is out of reach.
+            long until = Math.min(deadLetterWait, turn.waitedMillis() + DEAD_LETTER_WAIT_MILLIS);
+            throw turn.park(queue.departures.settlements, until, again());
         }
         if (slots.isEmpty() && turn.waitedMillis() < waitMillis) {
             throw turn.park(queue.polls, waitMillis, again());

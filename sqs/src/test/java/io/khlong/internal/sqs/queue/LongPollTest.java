@@ -3,11 +3,16 @@ package io.khlong.internal.sqs.queue;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.khlong.internal.engine.runtime.UnavailableException;
+import io.khlong.internal.engine.simulation.FaultyStore;
 import io.khlong.internal.engine.simulation.Simulation;
+import io.khlong.internal.engine.store.StoreException;
+import io.khlong.internal.kit.Restorable;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -50,6 +55,33 @@ class LongPollTest {
         simulation.elapse(Duration.ofMillis(10));
 
         assertThat(polls).map(poll -> poll.getNow(List.of()).size()).containsOnly(1);
+    }
+
+    @Test
+    void aPollWaitsOnlyASecondForADeadLetterQueueThatIsOutOfReach() {
+        AtomicBoolean loadsFail = new AtomicBoolean();
+        Queues queues = new Queues(false);
+        Simulation failing = new Simulation(1, Simulation.NO_CACHE, Restorable.kind(queues.name(), (address, cache) -> {
+            if (loadsFail.get()) {
+                throw new StoreException("Out of reach");
+            }
+            return queues.vacant(address, cache);
+        }));
+        SimulatedQueue dead = SimulatedQueue.create(failing, "dead", Map.of());
+        SimulatedQueue source =
+                SimulatedQueue.create(failing, "source", Map.of("RedrivePolicy", dead.asDeadLetterTarget(1)));
+        source.send(null, "poison", "good");
+        source.changeVisibility(source.receive(1).get(0), 0);
+        loadsFail.set(true);
+        failing.store().failNextCommit(FaultyStore.Fault.LOST);
+        assertThatThrownBy(() -> dead.send(null, "lost")).isInstanceOf(UnavailableException.class);
+
+        CompletableFuture<List<Received>> poll = source.longPoll();
+        failing.elapse(Duration.ofMillis(999));
+        assertThat(poll).isNotDone();
+        failing.elapse(Duration.ofMillis(1));
+
+        assertThat(SimulatedQueue.bodies(poll.getNow(List.of()))).containsExactly("good");
     }
 
     @Test
