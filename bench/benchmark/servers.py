@@ -39,6 +39,8 @@ class Server:
         self.seconds_to_answer = None
 
     def start(self):
+        if self.answers():
+            sys.exit(f"Port {self.port} is in use, and what is on it would be measured instead")
         started = time.monotonic()
         self.process = subprocess.Popen(self.command, stdout=subprocess.DEVNULL, env=self.environment)
         while not self.answers():
@@ -62,8 +64,9 @@ class Server:
         self.process.send_signal(signal.SIGCONT)
 
     def kill(self):
-        self.process.kill()
-        self.process.wait()
+        if self.process:
+            self.process.kill()
+            self.process.wait()
 
     def __enter__(self):
         try:
