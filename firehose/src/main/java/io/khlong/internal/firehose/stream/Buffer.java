@@ -206,6 +206,11 @@ final class Buffer {
                 || (batches.start() < batches.end() && (oldest == null || oldest.oldestArrival() <= arrivedBy));
     }
 
+    /** Whether the oldest batch has run out of retries. */
+    boolean hasGivenUp() {
+        return progress.givenUp != null;
+    }
+
     boolean isWaitingToRetry(long now) {
         return progress.isPaused() && progress.dueAt > now;
     }

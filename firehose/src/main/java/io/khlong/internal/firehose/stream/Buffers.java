@@ -82,8 +82,9 @@ final class Buffers {
 
     void endAttempt(Turn turn, Buffer buffer, Outcome outcome) {
         long before = buffer.unsettled();
+        boolean givenUp = buffer.hasGivenUp();
         List<Routed> passedOn = buffer.endAttempt(turn, outcome);
-        traffic.attemptEnded(turn.now(), buffer.route.lane(), outcome, before - buffer.unsettled(), passedOn);
+        traffic.attemptEnded(turn.now(), buffer.route.lane(), outcome, before - buffer.unsettled(), givenUp, passedOn);
         unsaved.add(buffer);
         if (buffer.route.isPartition()) {
             runningPartitions--;

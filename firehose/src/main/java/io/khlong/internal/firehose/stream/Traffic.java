@@ -38,10 +38,13 @@ public final class Traffic {
     }
 
     /** {@code settled} is how many records the attempt has dealt with, one way or the other. */
-    void attemptEnded(long now, Lane lane, Outcome outcome, long settled, List<Routed> passedOn) {
-        long errors = passedOn.stream()
-                .filter(routed -> routed.route().lane() == Lane.ERRORS)
-                .count();
+    void attemptEnded(long now, Lane lane, Outcome outcome, long settled, boolean givenUp, List<Routed> passedOn) {
+        // Redshift passes nothing on when it gives up: its error output is a manifest.
+        long errors = givenUp
+                ? settled
+                : passedOn.stream()
+                        .filter(routed -> routed.route().lane() == Lane.ERRORS)
+                        .count();
         errorRecords += errors;
         if (lane == Lane.DESTINATION) {
             deliveredRecords += Math.max(0, settled - errors);

@@ -111,6 +111,21 @@ class DeliveryStreamTest {
     }
 
     @Test
+    void aBatchThatIsGivenUpCountsAsErrorsEvenIfItPassesNothingOn() {
+        create(0, false, Lane.DESTINATION);
+        put("a");
+        simulation.elapse(INTERVAL);
+
+        report(attempts.remove(), new Outcome.Failed(DOWN, RetryPolicy.lasting(0)));
+        report(attempts.remove(), new Outcome.Settled(1));
+
+        Traffic.Totals totals =
+                simulation.call(STREAM, new DeliveryStatus.Get()).orElseThrow().traffic();
+        assertThat(totals.deliveredRecords()).isZero();
+        assertThat(totals.errorRecords()).isEqualTo(1);
+    }
+
+    @Test
     void withQuotasAStreamTakesHalfASecondToComeAndGo() {
         create(0, true, Lane.DESTINATION);
         assertThatThrownBy(() -> put("a")).hasMessageContaining("CREATING");
