@@ -19,7 +19,7 @@ import io.khlong.internal.wire.aws.AwsException;
 import io.khlong.internal.wire.aws.Caller;
 import io.khlong.internal.wire.aws.LocalClient;
 import java.util.ArrayList;
-import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -27,9 +27,10 @@ import java.util.stream.Stream;
 /** A subscription in the config file. Its one key for a protocol holds the endpoint. */
 final class DeclaredSubscription {
     private static final String SCOPE = "FilterPolicyScope";
+    private static final String RAW = "RawMessageDelivery";
     private static final String ROLE = "SubscriptionRoleArn";
     private static final Attributes ATTRIBUTES = new Attributes(Map.of(
-            "RawMessageDelivery",
+            RAW,
             Attributes.FLAG,
             "FilterPolicy",
             JsonForm.FILTER::write,
@@ -112,14 +113,20 @@ final class DeclaredSubscription {
             }
             String arn = protocol.equals("firehose") ? listed(sns) : subscribe(sns, Map.of());
             List<String> names = new ArrayList<>(attributes.keySet());
-            // A nested filter needs the body as its scope, so that scope comes before it, and the other one after.
-            if ("MessageBody".equals(attributes.get(SCOPE))) {
-                Collections.swap(names, 0, names.indexOf(SCOPE));
-            }
+            names.sort(Comparator.comparingInt(this::turnOf));
             names.forEach(name -> sns.call(
                     SnsOperations.SET_SUBSCRIPTION_ATTRIBUTES,
                     new SetSubscriptionAttributesInput(arn, name, attributes.get(name))));
         }
+    }
+
+    /** A nested filter needs the body as its scope, and most content types need raw delivery: on first, and off last. */
+    private int turnOf(String attribute) {
+        return switch (attribute) {
+            case SCOPE -> "MessageBody".equals(attributes.get(SCOPE)) ? -1 : 1;
+            case RAW -> "true".equals(attributes.get(RAW)) ? -1 : 1;
+            default -> 0;
+        };
     }
 
     private String subscribe(LocalClient sns, Map<String, String> given) {
