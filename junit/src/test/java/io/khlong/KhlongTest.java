@@ -64,6 +64,19 @@ class KhlongTest {
         }
     }
 
+    @Test
+    void aPartialFailureDoesNotSaveABatchThatIsRefusedWhole() {
+        String batch = """
+                {"QueueUrl": "q", "Entries": [{"Id": "%s", "MessageBody": "first"}, {"Id": "b", "MessageBody": "second"}]}""";
+        try (Khlong khlong = Khlong.start()) {
+            query(khlong, "Action=CreateQueue&QueueName=q");
+            khlong.inject(Fault.partialFailure().count(1));
+
+            assertThat(json(khlong, "AmazonSQS.SendMessageBatch", batch.formatted("a".repeat(81))))
+                    .contains("InvalidBatchEntryId");
+        }
+    }
+
     /** It uses every shaded library: signing, jq, Snappy, the HTTP client, the request signer and the metrics. */
     @Test
     void allOfItWorksAndNoThreadOrFileOutlivesIt() throws IOException {

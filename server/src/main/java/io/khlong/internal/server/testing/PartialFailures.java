@@ -14,6 +14,7 @@ import io.khlong.internal.kinesis.model.PutRecordsInput;
 import io.khlong.internal.kinesis.model.PutRecordsOutput;
 import io.khlong.internal.kinesis.model.PutRecordsRequestEntry;
 import io.khlong.internal.kinesis.model.PutRecordsResultEntry;
+import io.khlong.internal.kit.BatchIds;
 import io.khlong.internal.sns.model.PublishBatchInput;
 import io.khlong.internal.sns.model.PublishBatchRequestEntry;
 import io.khlong.internal.sns.model.PublishBatchResponse;
@@ -51,8 +52,6 @@ record PartialFailures(List<ActiveRule> rules) {
             "PublishBatch",
             "PutRecords",
             "PutRecordBatch");
-
-    private static final int MAX_ENTRIES_WITH_IDS = 10;
 
     /** A batch, and the error code of each entry that is struck, by its position. */
     private record Split<E>(List<E> entries, NavigableMap<Integer, String> codes) {
@@ -181,10 +180,10 @@ record PartialFailures(List<ActiveRule> rules) {
     private <E> Split<E> splitById(List<E> entries, Function<E, String> id) {
         long goodIds = entries.stream()
                 .map(id)
-                .filter(Alphabet.IDENTIFIER::spells)
+                .filter(text -> Alphabet.IDENTIFIER.spells(text, BatchIds.MAX_LENGTH))
                 .distinct()
                 .count();
-        boolean wellFormed = goodIds == entries.size() && goodIds <= MAX_ENTRIES_WITH_IDS;
+        boolean wellFormed = goodIds == entries.size() && goodIds <= BatchIds.MAX_ENTRIES;
         return wellFormed ? split(entries, "InternalError") : new Split<>(entries, new TreeMap<>());
     }
 
