@@ -29,6 +29,10 @@ final class Tuning implements AutoCloseable {
             // Each range deletion in memory slows every seek.
             .setMemtableMaxRangeDeletions(100)
             .setCompressionType(CompressionType.NO_COMPRESSION)
+            // A flush holds few live keys but spans them all, so every compaction of flushes rewrites the first level.
+            .setMaxBytesForLevelBase(16 * MIB)
+            .setTargetFileSizeBase(8 * MIB)
+            .setTargetFileSizeMultiplier(2)
             // Payloads go to files of their own, so that compactions move only their keys. SpaceReclaimer tidies those
             // files.
             .setEnableBlobFiles(true)
