@@ -117,7 +117,7 @@ class ReshardingSimulationTest {
 
     private boolean take(int maxRecords, int maxBytes) {
         StreamSource.Batch batch =
-                (StreamSource.Batch) stream.call(new StreamSource.Read(position, maxRecords, maxBytes, 0));
+                (StreamSource.Batch) stream.call(new StreamSource.Read(position, maxRecords, maxBytes));
         assertThat(batch.records()).hasSizeLessThanOrEqualTo(maxRecords);
         taken.addAll(batch.records());
         position = batch.next();

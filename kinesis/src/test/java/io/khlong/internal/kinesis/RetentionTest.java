@@ -107,7 +107,7 @@ class RetentionTest {
                 .hasSize(2)
                 .allSatisfy(child -> assertThat(child.parents()).containsExactly(0));
         stream.assertRefused(new Polling.Open(ShardInfo.idOf(0), oldest(), false), KinesisError.RESOURCE_NOT_FOUND);
-        StreamSource.Batch batch = (StreamSource.Batch) stream.call(new StreamSource.Read(position, 10, 1_000, 0));
+        StreamSource.Batch batch = (StreamSource.Batch) stream.call(new StreamSource.Read(position, 10, 1_000));
         assertThat(StreamFixture.bodies(batch.records())).containsExactly("after");
     }
 

@@ -5,21 +5,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.khlong.internal.kinesis.record.KinesisError;
 import io.khlong.internal.kinesis.shard.ShardInfo;
-import io.khlong.internal.kinesis.source.StreamSource;
 import io.khlong.internal.kinesis.stream.ConsumerCommands;
 import io.khlong.internal.kinesis.stream.ConsumerName;
 import io.khlong.internal.kinesis.stream.FanOut;
-import io.khlong.internal.kinesis.stream.Resharding;
 import io.khlong.internal.kinesis.stream.StartAt;
-import io.khlong.internal.kinesis.stream.StreamCommands;
-import io.khlong.internal.kinesis.stream.StreamSettings;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
-/** Subscriptions and whole-stream readers, which both park in the machine. */
+/** Subscriptions, which park in the machine. */
 class WaitingReadersTest {
     private static final long ROOM = 1_000;
 
@@ -101,37 +97,6 @@ class WaitingReadersTest {
         stream.simulation.runUntilIdle();
         stream.simulation.await(stream.simulation.engine().stop());
         assertThat(event).isCompletedWithValueMatching(last -> last.next() == null);
-    }
-
-    @Test
-    void aWholeStreamReaderWakesForARecordInAShardThatDidNotExistYet() {
-        stream.put("key", "old");
-        CompletableFuture<StreamSource.Reply> reply = stream.submit(readFromNow());
-        stream.call(new Resharding.Rescale(2));
-        stream.call(new Resharding.Rescale(1));
-        assertThat(reply).isNotDone();
-
-        stream.put("key", "new");
-        stream.simulation.runUntilIdle();
-        assertThat(reply)
-                .isCompletedWithValueMatching(
-                        batch -> bodies(((StreamSource.Batch) batch).records()).equals(List.of("new")));
-    }
-
-    @Test
-    void aWholeStreamReaderLearnsThatItsStreamIsGoneOrIsAnother() {
-        StreamSource.Read read = readFromNow();
-        CompletableFuture<StreamSource.Reply> parked = stream.submit(read);
-        stream.call(new StreamCommands.Destroy(true));
-        assertThat(stream.simulation.await(parked)).isEqualTo(new StreamSource.Gone(false));
-        assertThat(stream.call(new StreamSource.Latest())).isEmpty();
-
-        stream.create(StreamSettings.DEFAULTS, 1);
-        assertThat(stream.call(read)).isEqualTo(new StreamSource.Gone(true));
-    }
-
-    private StreamSource.Read readFromNow() {
-        return new StreamSource.Read(stream.call(new StreamSource.Latest()).orElseThrow(), 100, 1 << 20, 60_000);
     }
 
     private FanOut.Subscribe subscribe() {

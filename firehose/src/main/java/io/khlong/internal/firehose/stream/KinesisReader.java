@@ -85,7 +85,7 @@ final class KinesisReader {
         long id = stream.definition.id();
         turn.ask(
                 source,
-                new StreamSource.ReadFor(stream.address(), new StreamSource.Read(position, MAX_RECORDS, MAX_BYTES, 0)),
+                new StreamSource.ReadFor(stream.address(), new StreamSource.Read(position, MAX_RECORDS, MAX_BYTES)),
                 reply -> new Take(id, reply));
     }
 

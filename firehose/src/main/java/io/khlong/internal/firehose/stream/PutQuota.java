@@ -1,19 +1,17 @@
 package io.khlong.internal.firehose.stream;
 
 import io.khlong.internal.kit.RateLimit;
+import io.khlong.internal.kit.Regions;
 import java.util.List;
-import java.util.Set;
 
 /** AWS's rates for direct puts. All three grow with a stream's throughput hint, and a restart refills them. */
 final class PutQuota {
-    private static final Set<String> LARGE_REGIONS = Set.of("us-east-1", "us-west-2", "eu-west-1");
-
     private final RateLimit bytes;
     private final RateLimit calls;
     private final RateLimit records;
 
     PutQuota(String region, long hintInMebibytes) {
-        boolean isLarge = LARGE_REGIONS.contains(region);
+        boolean isLarge = Regions.hasHigherQuotas(region);
         long usual = isLarge ? 5 : 1;
         long mebibytes = Math.max(usual, hintInMebibytes);
         bytes = new RateLimit(mebibytes << 20);

@@ -10,7 +10,7 @@ import io.khlong.internal.kinesis.record.KinesisError;
 import io.khlong.internal.kinesis.stream.StreamListing;
 import io.khlong.internal.kinesis.stream.Streams;
 import io.khlong.internal.kit.NameIndex;
-import java.util.Set;
+import io.khlong.internal.kit.Regions;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +22,6 @@ import org.jspecify.annotations.Nullable;
 record AccountQuotas(Engine engine, boolean enforced) {
     static final int ON_DEMAND_STREAMS = 50;
 
-    private static final Set<String> LARGEST_REGIONS = Set.of("us-east-1", "us-west-2", "eu-west-1");
     private static final int CONSUMERS = 20;
     private static final int CONSUMERS_WITH_COMMITMENT = 50;
     private static final int CONSUMERS_WITHOUT_QUOTAS = 1_000;
@@ -32,7 +31,7 @@ record AccountQuotas(Engine engine, boolean enforced) {
             int openShards, int onDemandStreams, @Nullable StreamListing own) {}
 
     static int shardLimit(String region) {
-        return LARGEST_REGIONS.contains(region) ? 20_000 : 6_000;
+        return Regions.hasHigherQuotas(region) ? 20_000 : 6_000;
     }
 
     CompletableFuture<Usage> usageAround(Address stream) {

@@ -45,7 +45,7 @@ public final class StreamSource {
 
     public sealed interface Reply {}
 
-    /** Records in the order in which to take them, and the position after them. It is empty if the wait ran out. */
+    /** Records in the order in which to take them, and the position after them. It can be empty. */
     public record Batch(List<StreamRecord> records, byte[] next) implements Reply {}
 
     /** The stream that the position is in has been deleted. {@code recreated} says that another now has its name. */
@@ -67,14 +67,8 @@ public final class StreamSource {
     /**
      * Reads on from a position. Records that have passed the stream's retention are skipped. A batch is within both
      * limits, except that a single record may be larger than {@code maxBytes}.
-     *
-     * @param waitMillis how long to wait, in real time, if there is nothing to read
      */
-    public record Read(byte[] position, int maxRecords, long maxBytes, long waitMillis)
-            implements Command<StreamMachine, Reply> {
-        /** How soon to try again when other replies have used up this commit's memory. */
-        private static final long CROWDED_RETRY_MILLIS = 5;
-
+    public record Read(byte[] position, int maxRecords, long maxBytes) implements Command<StreamMachine, Reply> {
         @Override
         public Reply run(StreamMachine machine, Turn turn) {
             DataStream stream = existing(machine);
@@ -84,10 +78,6 @@ public final class StreamSource {
             }
             long room = Math.min(maxBytes, turn.replyAllowance());
             List<StreamRecord> records = at.advance(stream, turn, maxRecords, room);
-            if (records.isEmpty() && turn.waitedMillis() < waitMillis) {
-                throw turn.park(
-                        stream.readers, room > 0 ? waitMillis : turn.waitedMillis() + CROWDED_RETRY_MILLIS, this);
-            }
             stream.shards.traffic.readAsSource(records);
             return new Batch(records, at.encode());
         }

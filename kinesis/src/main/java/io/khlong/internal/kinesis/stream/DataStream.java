@@ -5,7 +5,6 @@ import io.khlong.internal.engine.codec.Encoder;
 import io.khlong.internal.engine.machine.Address;
 import io.khlong.internal.engine.machine.Machine;
 import io.khlong.internal.engine.machine.Turn;
-import io.khlong.internal.engine.machine.WaitList;
 import io.khlong.internal.engine.machine.Writes;
 import io.khlong.internal.engine.store.Keyspace;
 import io.khlong.internal.engine.store.StoreReader;
@@ -21,9 +20,6 @@ public final class DataStream {
 
     public final long id;
     public final Shards shards;
-
-    /** Those who wait for a record in any shard. */
-    public final WaitList readers = new WaitList();
 
     final Address address;
     final boolean enforceQuotas;
@@ -142,7 +138,6 @@ public final class DataStream {
     }
 
     void wakeAllReaders() {
-        readers.wakeAll();
         shards.all().forEach(shard -> shard.readers.wakeAll());
     }
 

@@ -63,7 +63,6 @@ public record Put(
             placements.add(append(stream, entry, turn.now()));
         }
         stream.sweeper.note(turn.now());
-        stream.readers.wakeAll();
         return new Result(placements, stream.settings.keyId() != null);
     }
 
