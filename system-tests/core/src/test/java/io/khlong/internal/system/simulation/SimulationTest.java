@@ -12,7 +12,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * The real engine and all four services' machines, through random operations and faults, against a model. A seed fixes
- * the whole run. {@code -Dkhlong.simulation.seeds=500} makes over a million operations of it.
+ * the whole run. {@code -Dkhlong.simulation.seeds=400} makes over a million operations of it.
  */
 class SimulationTest {
     /** One server or three, with lulls or without. */
