@@ -42,7 +42,8 @@ class Server:
         if self.answers():
             sys.exit(f"Port {self.port} is in use, and what is on it would be measured instead")
         started = time.monotonic()
-        self.process = subprocess.Popen(self.command, stdout=subprocess.DEVNULL, env=self.environment)
+        # In this session, the kernel would hang up on a frozen server once the shell that started us had gone.
+        self.process = subprocess.Popen(self.command, stdout=subprocess.DEVNULL, env=self.environment, start_new_session=True)
         while not self.answers():
             if self.process.poll() is not None or time.monotonic() > started + START_LIMIT_SECONDS:
                 sys.exit(f"{self.command[0]} did not start")
