@@ -3,6 +3,7 @@ package io.khlong.internal.wire.http;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerAdapter;
 import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.EventLoop;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 
@@ -12,7 +13,10 @@ import java.util.concurrent.TimeUnit;
  */
 @SuppressWarnings("FutureReturnValueIgnored")
 final class Peer extends ChannelHandlerAdapter {
-    private static final long CHECK_SECONDS = 30;
+    private static final long CHECK_NANOS = TimeUnit.SECONDS.toNanos(30);
+
+    /** Checks fall on whole beats, so that thousands of sockets wake their loop once and not once each. */
+    private static final long BEAT_NANOS = TimeUnit.SECONDS.toNanos(1);
 
     /** Far longer than SDKs keep an idle connection, so that it is they who close it. */
     private static final int IDLE_CHECKS = 20;
@@ -31,8 +35,9 @@ final class Peer extends ChannelHandlerAdapter {
         this.socket = socket;
         this.seated =
                 site.sockets().take(socket, 1, this::close) && site.seats().take(socket, 1, this::close);
-        this.idleWatch = socket.eventLoop()
-                .scheduleWithFixedDelay(this::closeIfIdle, CHECK_SECONDS, CHECK_SECONDS, TimeUnit.SECONDS);
+        EventLoop loop = socket.eventLoop();
+        long first = CHECK_NANOS - Math.floorMod(loop.ticker().nanoTime(), BEAT_NANOS);
+        this.idleWatch = loop.scheduleAtFixedRate(this::closeIfIdle, first, CHECK_NANOS, TimeUnit.NANOSECONDS);
     }
 
     @Override
