@@ -65,10 +65,7 @@ class MovingMessagesTest {
     void aMessageWhoseDeadLetterQueueIsGoneKeepsItsPlaceAndIsStillDelivered() {
         Simulation simulation = new Simulation(1, Simulation.NO_CACHE, new Queues(false));
         SimulatedQueue dead = SimulatedQueue.create(simulation, "dead.fifo", Map.of());
-        SimulatedQueue source = SimulatedQueue.create(
-                simulation,
-                "source.fifo",
-                Map.of("RedrivePolicy", dead.asDeadLetterTarget(1), "VisibilityTimeout", "0"));
+        SimulatedQueue source = fifoThatGivesUpAtOnce(simulation, dead);
         source.send("g", "first", "second");
         Received before = source.receive(1).get(0);
         dead.call(new QueueCommands.Destroy());
@@ -83,10 +80,7 @@ class MovingMessagesTest {
     void aRefusedFifoDeadLetterIsNotOvertakenByItsGroup() {
         Simulation simulation = new Simulation(1, Simulation.NO_CACHE, new Queues(false));
         SimulatedQueue dead = SimulatedQueue.create(simulation, "dead.fifo", Map.of());
-        SimulatedQueue source = SimulatedQueue.create(
-                simulation,
-                "source.fifo",
-                Map.of("RedrivePolicy", dead.asDeadLetterTarget(1), "VisibilityTimeout", "0"));
+        SimulatedQueue source = fifoThatGivesUpAtOnce(simulation, dead);
         source.send("g", "first", "second");
         source.receive(2);
         dead.call(new QueueCommands.Destroy());
@@ -114,10 +108,7 @@ class MovingMessagesTest {
         for (int steps = 0; !sweptAll; steps++) {
             Simulation simulation = new Simulation(1, Simulation.LARGE_CACHE, new Queues(false));
             SimulatedQueue dead = SimulatedQueue.create(simulation, "dead.fifo", Map.of());
-            SimulatedQueue source = SimulatedQueue.create(
-                    simulation,
-                    "source.fifo",
-                    Map.of("RedrivePolicy", dead.asDeadLetterTarget(1), "VisibilityTimeout", "0"));
+            SimulatedQueue source = fifoThatGivesUpAtOnce(simulation, dead);
             source.sendLarge("other", "ahead", ahead);
             source.sendLarge("g", "first", each);
             source.sendLarge("g", "second", each);
@@ -143,6 +134,13 @@ class MovingMessagesTest {
                     .hasSize(3)
                     .containsSubsequence("first", "second");
         }
+    }
+
+    private static SimulatedQueue fifoThatGivesUpAtOnce(Simulation simulation, SimulatedQueue dead) {
+        return SimulatedQueue.create(
+                simulation,
+                "source.fifo",
+                Map.of("RedrivePolicy", dead.asDeadLetterTarget(1), "VisibilityTimeout", "0"));
     }
 
     private static QueueCommands.SetAttributes redrivePermission(String permission) {
