@@ -89,10 +89,8 @@ record Fixture(Path folder) {
         try (InputStream in = new GZIPInputStream(Files.newInputStream(dumpFile()))) {
             database.execute(new String(in.readAllBytes(), UTF_8));
         }
-        // The writer's lease must be over, whatever this machine's date is.
-        database.execute("UPDATE public.khlong_nodes SET expires_at = 'epoch'");
         // The writer was killed, and its lease must be over whatever this machine's date is.
-        database.execute("UPDATE khlong_nodes SET expires_at = 'epoch'");
+        database.execute("UPDATE public.khlong_nodes SET expires_at = 'epoch'");
     }
 
     @Override
