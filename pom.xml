@@ -277,6 +277,7 @@
                   <arguments>
                     <argument>${project.basedir}/src/main/model/api.json</argument>
                     <argument>${project.build.directory}/generated-sources/shapes</argument>
+                    <argument>${project.artifactId}</argument>
                   </arguments>
                   <sourceRoot>${project.build.directory}/generated-sources/shapes</sourceRoot>
                 </configuration>

@@ -3,8 +3,10 @@ package io.khlong.internal.codegen;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.json.JsonMapper;
@@ -50,6 +52,30 @@ record ApiModel(
 
     ShapeFacts shape(String name) {
         return requireNonNull(shapes.get(name), name);
+    }
+
+    /** Adds the shape, and all that it contains. */
+    void addReachable(String name, Set<String> reached) {
+        if (reached.add(name)) {
+            addContents(name, reached);
+        }
+    }
+
+    /** Whether a value of this shape can contain another, as an attribute of a table's item can. */
+    boolean isRecursive(String name) {
+        Set<String> contents = new HashSet<>();
+        addContents(name, contents);
+        return contents.contains(name);
+    }
+
+    private void addContents(String name, Set<String> reached) {
+        ShapeFacts shape = shape(name);
+        if (shape.members() != null) {
+            shape.members().values().forEach(member -> addReachable(member.shape(), reached));
+        }
+        if (shape.value() != null) {
+            addReachable(shape.value().shape(), reached);
+        }
     }
 
     /** One line for each operation, error and shape, so that a change of model makes a readable diff. */

@@ -22,6 +22,7 @@ public final class ExtractModel {
     private final SmithyQueryNames smithy;
     private final Map<String, ErrorFacts> errors = new TreeMap<>();
     private final Map<String, ShapeFacts> shapes = new TreeMap<>();
+    private final Set<String> visited = new HashSet<>();
 
     ExtractModel(JsonNode botocore, SmithyQueryNames smithy) {
         this.botocore = botocore;
@@ -46,9 +47,7 @@ public final class ExtractModel {
             if (name.matches(operationPattern)) {
                 String output = operation.has("output") ? addShape(operation.path("output")) : null;
                 operations.put(name, new OperationFacts(addShape(operation.path("input")), output));
-                operation
-                        .path("errors")
-                        .forEach(error -> addError(error.path("shape").asString()));
+                operation.path("errors").forEach(this::addError);
             }
         });
         JsonNode metadata = botocore.path("metadata");
@@ -61,8 +60,13 @@ public final class ExtractModel {
         return new ApiModel(service, operations, errors, shapes);
     }
 
-    private void addError(String name) {
+    private void addError(JsonNode reference) {
+        String name = reference.path("shape").asString();
         JsonNode shape = botocore.path("shapes").path(name);
+        // An error that carries more than texts, such as the item that failed a condition, needs a record.
+        if (shape.path("members").valueStream().anyMatch(member -> !isText(member))) {
+            addShape(reference);
+        }
         JsonNode own = shape.path("error");
         JsonNode older = smithy.error(name);
         int usualStatus = shape.has("fault") ? 500 : 400;
@@ -74,9 +78,14 @@ public final class ExtractModel {
                                 .asInt(older.path("httpResponseCode").asInt(usualStatus))));
     }
 
+    private boolean isText(JsonNode reference) {
+        JsonNode shape = botocore.path("shapes").path(reference.path("shape").asString());
+        return shape.path("type").asString().equals("string");
+    }
+
     private String addShape(JsonNode reference) {
         String name = reference.path("shape").asString();
-        if (!shapes.containsKey(name)) {
+        if (visited.add(name)) {
             JsonNode shape = botocore.path("shapes").path(name);
             String valueName = shape.has("member") ? "member" : "value";
             shapes.put(

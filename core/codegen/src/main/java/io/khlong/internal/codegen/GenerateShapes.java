@@ -15,13 +15,14 @@ import java.util.stream.Stream;
 public final class GenerateShapes {
     private GenerateShapes() {}
 
-    /** Arguments: the model, and the folder for the sources. */
+    /** Arguments: the model, the folder for the sources, and the module's artifact id. */
     public static void main(String[] args) throws IOException {
         ApiModel model = ApiModel.JSON.readValue(Path.of(args[0]), ApiModel.class);
-        String packageName = new Types(model).packageName();
+        Types names = new Types(model, args[2].replaceFirst("^khlong-", ""));
+        String packageName = names.packageName();
         Path folder = Files.createDirectories(Path.of(args[1], packageName.replace('.', '/')));
         Set<Path> current = new HashSet<>();
-        for (TypeSpec type : generate(model)) {
+        for (TypeSpec type : generate(model, names)) {
             String source = JavaFile.builder(packageName, type)
                     .addFileComment("Generated from src/main/model/api.json. Do not edit.")
                     .skipJavaLangImports(true)
@@ -42,27 +43,15 @@ public final class GenerateShapes {
         }
     }
 
-    private static List<TypeSpec> generate(ApiModel model) {
+    private static List<TypeSpec> generate(ApiModel model, Types names) {
         Set<String> read = new HashSet<>();
-        model.operations().values().forEach(operation -> addReachable(model, operation.input(), read));
-        List<TypeSpec> types = new ArrayList<>(new ServiceSource(model).generate());
+        model.operations().values().forEach(operation -> model.addReachable(operation.input(), read));
+        List<TypeSpec> types = new ArrayList<>(new ServiceSource(model, names).generate());
         model.shapes().forEach((name, shape) -> {
             if (shape.members() != null) {
-                types.add(new StructureSource(model, name, !read.contains(name)).generate());
+                types.add(new StructureSource(model, names, name, !read.contains(name)).generate());
             }
         });
         return types;
-    }
-
-    private static void addReachable(ApiModel model, String name, Set<String> reached) {
-        ApiModel.ShapeFacts shape = model.shape(name);
-        if (reached.add(name)) {
-            if (shape.members() != null) {
-                shape.members().values().forEach(member -> addReachable(model, member.shape(), reached));
-            }
-            if (shape.value() != null) {
-                addReachable(model, shape.value().shape(), reached);
-            }
-        }
     }
 }

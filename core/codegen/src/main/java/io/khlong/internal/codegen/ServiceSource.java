@@ -15,9 +15,9 @@ final class ServiceSource {
     private final ApiModel model;
     private final Types types;
 
-    ServiceSource(ApiModel model) {
+    ServiceSource(ApiModel model, Types types) {
         this.model = model;
-        this.types = new Types(model);
+        this.types = types;
     }
 
     List<TypeSpec> generate() {
@@ -65,7 +65,7 @@ final class ServiceSource {
     }
 
     private TypeSpec.Builder holder(String suffix) {
-        return TypeSpec.classBuilder(Names.capitalized(model.service().signingName()) + suffix)
+        return TypeSpec.classBuilder(types.holderName(suffix))
                 .addModifiers(Modifier.PUBLIC, Modifier.FINAL)
                 .addMethod(MethodSpec.constructorBuilder()
                         .addModifiers(Modifier.PRIVATE)

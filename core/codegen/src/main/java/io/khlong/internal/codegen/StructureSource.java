@@ -24,8 +24,8 @@ final class StructureSource {
     private final ClassName builder;
     private final List<Field> fields = new ArrayList<>();
 
-    StructureSource(ApiModel model, String name, boolean onlyWritten) {
-        this.types = new Types(model);
+    StructureSource(ApiModel model, Types types, String name, boolean onlyWritten) {
+        this.types = types;
         this.record = types.structure(name);
         this.builder = record.nestedClass("Builder");
         requireNonNull(model.shape(name).members()).forEach((member, facts) -> {

@@ -18,9 +18,12 @@ import java.util.regex.Pattern;
 /** For each shape of a model: its Java type, and the expression that makes its codec. */
 final class Types {
     private final ApiModel model;
+    private final String module;
 
-    Types(ApiModel model) {
+    /** The module is the service's folder, such as {@code tables}. It names the package and the classes of constants. */
+    Types(ApiModel model, String module) {
         this.model = model;
+        this.module = module;
     }
 
     static ClassName wireShape(String name) {
@@ -32,7 +35,12 @@ final class Types {
     }
 
     String packageName() {
-        return "io.khlong.internal." + model.service().signingName() + ".model";
+        return "io.khlong.internal." + module + ".model";
+    }
+
+    /** The name of a class of constants, such as {@code SqsOperations}. */
+    String holderName(String suffix) {
+        return Names.capitalized(module) + suffix;
     }
 
     ClassName structure(String name) {
@@ -57,7 +65,10 @@ final class Types {
         ShapeFacts shape = model.shape(name);
         ClassName scalar = wireShape("Scalars").nestedClass("Of" + Names.capitalized(shape.type()));
         return switch (shape.type()) {
-            case "structure" -> CodeBlock.of("$T.SHAPE", structure(name));
+            case "structure" ->
+                model.isRecursive(name)
+                        ? CodeBlock.of("new $T<>(() -> $T.SHAPE)", wireShape("RecursiveShape"), structure(name))
+                        : CodeBlock.of("$T.SHAPE", structure(name));
             case "list" -> listCodec(shape, requireNonNull(shape.value()));
             case "map" -> mapCodec(shape, requireNonNull(shape.key()), requireNonNull(shape.value()));
             case "boolean", "timestamp" -> CodeBlock.of("new $T()", scalar);

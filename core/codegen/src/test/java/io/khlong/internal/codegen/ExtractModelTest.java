@@ -40,4 +40,23 @@ class ExtractModelTest {
         assertThat(model.shape("Names").max()).isEqualTo(10);
         assertThat(model.errors()).containsEntry("Busy", new ApiModel.ErrorFacts("AWS.Busy", 403));
     }
+
+    @Test
+    void keepsAShapeThatContainsItselfAndAnErrorThatCarriesIt() {
+        String botocore = """
+                {"metadata": {"endpointPrefix": "dynamodb", "apiVersion": "2012-08-10"},
+                 "operations": {"Put": {"input": {"shape": "Request"}, "errors": [{"shape": "Failed"}]}},
+                 "shapes": {
+                   "Request": {"type": "structure", "members": {}},
+                   "Failed": {"type": "structure", "members": {"Item": {"shape": "Value"}}},
+                   "Value": {"type": "structure", "members": {"L": {"shape": "Values"}}},
+                   "Values": {"type": "list", "member": {"shape": "Value"}}}}
+                """;
+
+        ApiModel model = new ExtractModel(ApiModel.JSON.readTree(botocore), new SmithyQueryNames()).extract("Put");
+
+        assertThat(model.shapes()).containsOnlyKeys("Request", "Failed", "Value", "Values");
+        assertThat(model.isRecursive("Value")).isTrue();
+        assertThat(model.isRecursive("Failed")).isFalse();
+    }
 }

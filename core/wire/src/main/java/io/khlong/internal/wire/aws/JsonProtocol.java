@@ -74,12 +74,14 @@ record JsonProtocol(ServiceModel service, byte[] body, boolean cbor) implements 
 
     void write(OutputStream out, AwsException error) {
         String namespace = service.isQueryCompatible() ? "com.amazonaws." + service.signingName() + "#" : "";
-        writeDocument(
-                out,
-                json -> json.writeStartObject()
-                        .writeStringProperty("__type", namespace + error.code().shape())
-                        .writeStringProperty("message", XmlText.replaceForbidden(error.getMessage()))
-                        .writeEndObject());
+        writeDocument(out, json -> {
+            json.writeStartObject()
+                    .writeStringProperty("__type", namespace + error.code().shape());
+            if (!error.writeMembers(new JsonSink(json))) {
+                json.writeStringProperty("message", XmlText.replaceForbidden(error.getMessage()));
+            }
+            json.writeEndObject();
+        });
     }
 
     private void writeDocument(OutputStream out, Consumer<JsonGenerator> document) {

@@ -3,6 +3,7 @@ package io.khlong.internal.wire.json;
 import io.khlong.internal.wire.shape.Bound;
 import io.khlong.internal.wire.shape.Limits;
 import io.khlong.internal.wire.shape.MalformedInputException;
+import io.khlong.internal.wire.shape.RecursiveShape;
 import io.khlong.internal.wire.shape.Shape;
 import java.io.OutputStream;
 import java.util.function.Consumer;
@@ -19,7 +20,8 @@ public final class Json {
     private static final byte[] EMPTY_OBJECT = {'{', '}'};
 
     static final StreamReadConstraints LIMITS = StreamReadConstraints.builder()
-            .maxNestingDepth(64)
+            // Each level of a recursive shape is an object and a collection.
+            .maxNestingDepth(2 * RecursiveShape.MAX_DEPTH + 16)
             .maxNumberLength(64)
             .maxStringLength(Limits.MAX_TEXT_LENGTH)
             // Parsers share a table of the last few thousand names, so long ones would outlast their request.

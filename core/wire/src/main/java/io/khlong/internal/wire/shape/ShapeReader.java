@@ -19,6 +19,7 @@ public final class ShapeReader {
     private final ShapeSource source;
     private final List<Violation> violations = new ArrayList<>(0);
     private @Nullable Step at;
+    private int recursionDepth;
 
     public ShapeReader(ShapeSource source) {
         this.source = source;
@@ -61,6 +62,15 @@ public final class ShapeReader {
 
     <T> T entry(Shape<T> shape, String key) {
         return element(new Step(at, memberName(), key, 0), shape);
+    }
+
+    <T> T nested(Shape<T> shape) {
+        if (++recursionDepth > RecursiveShape.MAX_DEPTH) {
+            throw new MalformedInputException("it is nested more than " + RecursiveShape.MAX_DEPTH + " levels deep");
+        }
+        T value = shape.read(this);
+        recursionDepth--;
+        return value;
     }
 
     void violated(String value, String constraint) {
