@@ -35,6 +35,7 @@
     <module>services/firehose</module>
     <module>services/firehose-formats</module>
     <module>services/sns</module>
+    <module>services/tables</module>
     <module>app/console</module>
     <module>app/server</module>
     <module>app/junit</module>

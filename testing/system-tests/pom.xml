@@ -72,6 +72,7 @@
     <module>sns</module>
     <module>kinesis</module>
     <module>firehose</module>
+    <module>tables</module>
     <module>console</module>
     <module>cluster</module>
   </modules>

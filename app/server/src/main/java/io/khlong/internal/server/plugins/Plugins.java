@@ -6,6 +6,7 @@ import io.khlong.internal.plugin.ServicePlugin;
 import io.khlong.internal.sns.SnsPlugin;
 import io.khlong.internal.sqs.SqsPlugin;
 import io.khlong.internal.sts.StsPlugin;
+import io.khlong.internal.tables.TablesPlugin;
 import java.util.List;
 
 /** The services. This is the only place in the server that names one. */
@@ -15,7 +16,7 @@ public final class Plugins {
      * answers for a request that names no service.
      */
     public static final List<ServicePlugin> ALL =
-            List.of(new SqsPlugin(), new KinesisPlugin(), new FirehosePlugin(), new SnsPlugin(), new StsPlugin());
+            List.of(new SqsPlugin(), new KinesisPlugin(), new FirehosePlugin(), new SnsPlugin(), new TablesPlugin(), new StsPlugin());
 
     private Plugins() {}
 }

@@ -36,7 +36,7 @@ class LocalStackTest {
         assertThat(health)
                 .contains("\"sqs\": \"running\"", "\"sns\": \"running\"")
                 .doesNotContain("s3");
-        assertThat(JsonDocuments.parseObject(health).path("services").size()).isEqualTo(5);
+        assertThat(JsonDocuments.parseObject(health).path("services").size()).isEqualTo(6);
         assertThat(json("/_localstack/init/ready").path("completed").asBoolean())
                 .isTrue();
         assertThat(json("/_localstack/init").at("/completed/READY").asBoolean()).isTrue();

@@ -30,7 +30,7 @@ class ArchitectureTest {
             .withImportOption(location -> !location.contains("/test-classes/") && !location.contains("-tests.jar"))
             .importPackages("io.khlong");
 
-    private static final List<String> SERVICES = List.of("sts", "sqs", "kinesis", "firehose", "sns");
+    private static final List<String> SERVICES = List.of("sts", "sqs", "kinesis", "firehose", "sns", "tables");
 
     /** The packages through which services meet. */
     private static final List<String> PUBLIC =
@@ -102,7 +102,7 @@ class ArchitectureTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"engine", "wire", "plugin", "sqs", "kinesis", "sns", "firehose"})
+    @ValueSource(strings = {"engine", "wire", "plugin", "sqs", "kinesis", "sns", "firehose", "tables"})
     void aModulesPackagesHaveNoCycles(String module) {
         slices().matching("io.khlong.internal." + module + ".(*)..")
                 .should()

@@ -37,7 +37,7 @@ class RoutingTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            dynamodb   | /                     | application/x-amz-json-1.0        | {}                                               | DynamoDB_20120810.ListTables | {"__type":"UnknownOperationException"
+            states     | /                     | application/x-amz-json-1.0        | {}                                               | AWSStepFunctions.GetActivity | {"__type":"UnknownOperationException"
             lambda     | /2015-03-31/functions | application/json                  | {"a":"100%"}                                     |                              | {"__type":"UnknownOperationException"
             s3         | /bucket/key           | application/octet-stream          | %zz                                              |                              | <Error><Code>UnknownOperationException
             monitoring | /                     | application/x-www-form-urlencoded | Action=ListTagsForResource&Version=2010-08-01    |                              | <ErrorResponse
