@@ -15,8 +15,13 @@ public final class Plugins {
      * Each comes after those that its resources can refer to, since the config file is applied in this order. The first
      * answers for a request that names no service.
      */
-    public static final List<ServicePlugin> ALL =
-            List.of(new SqsPlugin(), new KinesisPlugin(), new FirehosePlugin(), new SnsPlugin(), new TablesPlugin(), new StsPlugin());
+    public static final List<ServicePlugin> ALL = List.of(
+            new SqsPlugin(),
+            new KinesisPlugin(),
+            new FirehosePlugin(),
+            new SnsPlugin(),
+            new TablesPlugin(),
+            new StsPlugin());
 
     private Plugins() {}
 }
