@@ -63,8 +63,12 @@ WORKLOADS = {
         Workload("fanout-raw", "a topic to 3 queues, counting deliveries", FANOUT + " --raw-delivery 1"),
         Workload("fanout-signed", "the same in signed envelopes", FANOUT),
         Workload("kinesis", "4 shards, 100 records a put, read back", "kinesis", KINESALITE),
+        Workload("kinesis-queue-1", "put, receive and acknowledge, one at a time", "kinesis-queue --batch 1"),
+        Workload("kinesis-queue-10", "the same in batches of 10", "kinesis-queue --batch 10"),
     ]
 }
+# The workloads that are held against another of Khlong's own.
+OWN_YARDSTICKS = {"fanout-raw": "sqs-10", "kinesis-queue-1": "sqs-1", "kinesis-queue-10": "sqs-10"}
 
 
 class Entrant:
@@ -110,8 +114,8 @@ def yardstick(workload, entrants, options):
     if workload.name == "fanout-signed":
         native = list(servers.BENCH.parent.glob("app/server/target/launcher/lib/AmazonCorrettoCryptoProvider*.jar"))
         return lambda: deliveries_that_rsa_allows(options, *native)
-    if workload.name == "fanout-raw":
-        entrant, workload = entrants[KHLONG], WORKLOADS["sqs-10"]
+    if workload.name in OWN_YARDSTICKS:
+        entrant, workload = entrants[KHLONG], WORKLOADS[OWN_YARDSTICKS[workload.name]]
     elif not (entrant := entrants.get(workload.peer)):
         return None
     entrant.warm_up(workload)
@@ -128,8 +132,8 @@ def comparison(workload, ours, theirs, options):
     rate = f"{show(own.per_second / other.per_second)} ({show(min(ratios))} to {show(max(ratios))})"
     if workload.peer:
         return f"{workload.peer.name} {other}", rate, f"1/{other.cpu_micros / own.cpu_micros:.1f}"
-    if workload.name == "fanout-raw":
-        return f"Khlong's `sqs-10` {other}", rate, ""
+    if workload.name in OWN_YARDSTICKS:
+        return f"Khlong's `{OWN_YARDSTICKS[workload.name]}` {other}", rate, ""
     javas = deliveries_that_rsa_allows(options).per_second
     return f"RSA alone allows {other.per_second:,.0f}, or {javas:,.0f} with Java's own", rate, ""
 

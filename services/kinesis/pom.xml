@@ -15,6 +15,11 @@
   <dependencies>
     <dependency>
       <groupId>io.khlong</groupId>
+      <artifactId>khlong-backlog</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.khlong</groupId>
       <artifactId>khlong-plugin</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -14,6 +14,7 @@ import io.khlong.internal.kit.admin.AdminRoute.Access;
 import io.khlong.internal.plugin.ServicePlugin;
 import io.khlong.internal.plugin.console.ResourceKind;
 import io.khlong.internal.plugin.console.SerialRequests;
+import io.khlong.internal.plugin.console.SeriesSource;
 import io.khlong.internal.plugin.console.StatusCollector;
 import io.khlong.internal.wire.http.Response;
 import java.util.List;
@@ -52,6 +53,12 @@ public final class ConsoleRoutes implements AutoCloseable {
                 .toList();
     }
 
+    private List<SeriesSource<?>> sources() {
+        return plugins.stream()
+                .flatMap(plugin -> plugin.seriesSources().stream())
+                .toList();
+    }
+
     public List<AdminRoute> all() {
 
         AdminRoute.Handler health = this::health;
@@ -65,7 +72,8 @@ public final class ConsoleRoutes implements AutoCloseable {
                         "/_khlong/metrics",
                         Access.ACCOUNT,
                         request -> scrapes.join(
-                                request, () -> new Metrics(statuses, kinds(), requests.counts()).scrape(request))),
+                                request,
+                                () -> new Metrics(statuses, kinds(), sources(), requests.counts()).scrape(request))),
                 new AdminRoute("POST", "/_khlong/request-log", Access.SERVER, this::switchRequestLog),
                 new AdminRoute("GET", "/_localstack/health", Access.PUBLIC, health),
                 new AdminRoute("GET", "/_localstack/init", Access.ACCOUNT, health),

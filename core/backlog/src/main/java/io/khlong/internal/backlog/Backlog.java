@@ -128,6 +128,11 @@ public final class Backlog {
 
     /** Returns the message's sequence number. */
     public long append(byte[] entry, Arrival arrival, long now) {
+        return add(entry, arrival, now).sequence;
+    }
+
+    /** As {@link #append}, for a caller that goes on to lease the message. */
+    public Slot add(byte[] entry, Arrival arrival, long now) {
         boolean startsChunk = log.wouldStartChunk(entry.length);
         long sequence = log.append(entry);
         Page page = pages.forAppending(sequence);
@@ -148,7 +153,7 @@ public final class Backlog {
         count(slot.state, 1);
         order.added(slot);
         markChanged(page);
-        return sequence;
+        return slot;
     }
 
     /** The next messages to serve, none of which is taken yet. */

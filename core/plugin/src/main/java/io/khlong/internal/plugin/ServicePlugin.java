@@ -3,6 +3,7 @@ package io.khlong.internal.plugin;
 import io.khlong.internal.plugin.config.DeclaredKind;
 import io.khlong.internal.plugin.config.ForeignConfig;
 import io.khlong.internal.plugin.console.ResourceKind;
+import io.khlong.internal.plugin.console.SeriesSource;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -45,6 +46,11 @@ public interface ServicePlugin {
 
     /** The kinds of resource that the console and the metrics show. */
     default List<ResourceKind<?>> resourceKinds() {
+        return List.of();
+    }
+
+    /** Its metrics that are not of a whole resource. */
+    default List<SeriesSource<?>> seriesSources() {
         return List.of();
     }
 }

@@ -3,7 +3,10 @@ package io.khlong.internal.kinesis;
 import io.khlong.internal.engine.machine.MachineKind;
 import io.khlong.internal.engine.runtime.Engine;
 import io.khlong.internal.kinesis.account.AccountMachine;
+import io.khlong.internal.kinesis.account.QueueNameMachine;
 import io.khlong.internal.kinesis.api.KinesisService;
+import io.khlong.internal.kinesis.api.QueueLocator;
+import io.khlong.internal.kinesis.api.QueueRecordOperations;
 import io.khlong.internal.kinesis.stream.Streams;
 import io.khlong.internal.kit.token.TokenSeal;
 import io.khlong.internal.plugin.KmsRules;
@@ -17,12 +20,15 @@ import java.util.List;
 record KinesisModule(ServiceContext context) implements ServiceModule {
     @Override
     public List<MachineKind> machineKinds() {
-        return List.of(new Streams(context.enforceQuotas(), context.enforcePolicies()), AccountMachine.MACHINES);
+        return List.of(
+                new Streams(context.enforceQuotas(), context.enforcePolicies()),
+                AccountMachine.MACHINES,
+                QueueNameMachine.MACHINES);
     }
 
     @Override
     public AwsService connect(Engine engine) {
-        return new KinesisService(engine, new TokenSeal(engine), context.enforceQuotas());
+        return new KinesisService(engine, new TokenSeal(engine), new QueueLocator(engine), context.enforceQuotas());
     }
 
     @Override
@@ -32,6 +38,6 @@ record KinesisModule(ServiceContext context) implements ServiceModule {
 
     @Override
     public ServiceFaults faults(Engine engine) {
-        return new KinesisFaults();
+        return new KinesisFaults(new QueueRecordOperations(engine, new QueueLocator(engine)));
     }
 }

@@ -7,6 +7,7 @@ import io.khlong.internal.engine.machine.Command;
 import io.khlong.internal.kit.admin.AdminRequest;
 import io.khlong.internal.plugin.console.ResourceKind;
 import io.khlong.internal.plugin.console.ScopeGauge;
+import io.khlong.internal.plugin.console.SeriesSource;
 import io.khlong.internal.plugin.console.StatusCollector;
 import io.khlong.internal.wire.http.Response;
 import io.prometheus.metrics.config.EscapingScheme;
@@ -24,7 +25,8 @@ import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 
 /** Answers a Prometheus scrape. Nothing is sampled between scrapes: each asks this node's machines afresh. */
-public record Metrics(StatusCollector statuses, List<ResourceKind<?>> kinds, RequestCounts requests) {
+public record Metrics(
+        StatusCollector statuses, List<ResourceKind<?>> kinds, List<SeriesSource<?>> sources, RequestCounts requests) {
     public CompletableFuture<Response> scrape(AdminRequest request) {
         CompletableFuture<Stream<MetricSnapshot>> all = statuses.engine()
                 .setAside()
@@ -40,6 +42,10 @@ public record Metrics(StatusCollector statuses, List<ResourceKind<?>> kinds, Req
                 all = all.thenCompose(earlier ->
                         familyOf(kind, gauge, request).thenApply(family -> Stream.concat(earlier, Stream.of(family))));
             }
+        }
+        for (SeriesSource<?> source : sources) {
+            all = all.thenCompose(
+                    earlier -> familiesOf(source, request).thenApply(more -> Stream.concat(earlier, more)));
         }
         boolean gzip = requireNonNullElse(request.exchange().header("accept-encoding"), "")
                 .contains("gzip");
@@ -66,6 +72,11 @@ public record Metrics(StatusCollector statuses, List<ResourceKind<?>> kinds, Req
     private <S> CompletableFuture<Stream<MetricSnapshot>> familiesOf(ResourceKind<S> kind, AdminRequest request) {
         return ask(kind.machineKind(), kind.status(false), request)
                 .thenApplyAsync(entries -> new ResourceFamilies<>(kind, entries).all(), statuses.background());
+    }
+
+    private <S> CompletableFuture<Stream<MetricSnapshot>> familiesOf(SeriesSource<S> source, AdminRequest request) {
+        return ask(source.machineKind(), source.rows(), request)
+                .thenApplyAsync(entries -> new SeriesFamilies<>(source, entries).all(), statuses.background());
     }
 
     private <S> CompletableFuture<List<StatusCollector.Entry<S>>> ask(

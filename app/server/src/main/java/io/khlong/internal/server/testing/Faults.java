@@ -21,6 +21,7 @@ import io.khlong.internal.wire.text.Excerpt;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -60,10 +61,10 @@ public final class Faults implements Interceptor {
                 rule.service(),
                 services.keySet().stream().map(Faults::nameOf).toList());
         List<String> operations = new ArrayList<>();
-        Set<String> suitable = new TreeSet<>();
+        Set<String> suitable = new LinkedHashSet<>();
         boolean suitsAny = false;
         for (AwsService service : services.keySet()) {
-            for (String operation : LocalClient.operationsOf(service)) {
+            for (String operation : new TreeSet<>(LocalClient.operationsOf(service))) {
                 if (rule.service() == null || rule.service().equals(nameOf(service))) {
                     operations.add(operation);
                 }

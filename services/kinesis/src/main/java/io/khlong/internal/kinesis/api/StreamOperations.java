@@ -120,6 +120,7 @@ record StreamOperations(StreamClient streams, AccountQuotas quotas) {
                     .keyId(settings.keyId())
                     .openShardCount(found.openShards())
                     .consumerCount(found.consumers())
+                    .queueCount(found.queues())
                     .warmThroughput(settings.warmMiBps() == 0 ? null : Views.warmThroughput(settings))
                     .maxRecordSizeInKiB(settings.maxRecordKiB())
                     .recordDistributionStrategy(settings.spreadEvenly() ? AUTO : "USER_PARTITION_KEY")

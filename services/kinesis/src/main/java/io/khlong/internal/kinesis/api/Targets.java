@@ -4,6 +4,7 @@ import io.khlong.internal.engine.machine.Address;
 import io.khlong.internal.engine.machine.Rejection;
 import io.khlong.internal.kinesis.record.KinesisError;
 import io.khlong.internal.kinesis.stream.ConsumerName;
+import io.khlong.internal.kinesis.stream.StreamQueueArn;
 import io.khlong.internal.kinesis.stream.Streams;
 import io.khlong.internal.wire.aws.AwsRequest;
 import io.khlong.internal.wire.text.Alphabet;
@@ -11,7 +12,7 @@ import io.khlong.internal.wire.text.Excerpt;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the stream or consumer that a call names. */
+/** Finds the stream, consumer or queue that a call names. */
 final class Targets {
     /** A stream, or one of its consumers. */
     record Resource(Address stream, @Nullable ConsumerName consumer) {}
@@ -54,11 +55,23 @@ final class Targets {
         }
     }
 
-    /** AWS's own creation times are whole seconds, so a client may have dropped the rest. */
     static void checkCreationTime(Address stream, long createdAt, @Nullable Instant expected) {
-        if (expected != null && expected.getEpochSecond() != createdAt / 1000) {
+        if (!isCreationTime(createdAt, expected)) {
             throw Streams.notFound(stream);
         }
+    }
+
+    /** AWS's own creation times are whole seconds, so a client may have dropped the rest. Null matches any. */
+    static boolean isCreationTime(long createdAt, @Nullable Instant expected) {
+        return expected == null || expected.getEpochSecond() == createdAt / 1000;
+    }
+
+    static StreamQueueArn queue(String arn) {
+        StreamQueueArn queue = StreamQueueArn.parse(arn);
+        if (queue == null) {
+            throw invalidArn(arn, "QueueARN");
+        }
+        return queue;
     }
 
     static Resource resource(String arn, String parameter, @Nullable String streamId) {
@@ -90,7 +103,7 @@ final class Targets {
         return stream;
     }
 
-    private static void refuse(@Nullable String streamId) {
+    static void refuse(@Nullable String streamId) {
         if (streamId != null) {
             throw KinesisError.INVALID_ARGUMENT.because(
                     "StreamId is not supported: AWS reserves it for future use. Name the stream by StreamName or StreamARN.");

@@ -22,7 +22,8 @@ final class Tokens {
         ITERATOR,
         STREAMS,
         SHARDS,
-        CONSUMERS
+        CONSUMERS,
+        QUEUES
     }
 
     private static final int VERSION = 1;

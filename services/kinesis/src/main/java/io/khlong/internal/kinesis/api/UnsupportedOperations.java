@@ -11,28 +11,14 @@ final class UnsupportedOperations {
     private static final List<String> CHANNELS =
             List.of("CreateChannel", "DeleteChannel", "DescribeChannel", "ListChannels", "UpdateChannel");
 
-    private static final List<String> QUEUES = List.of(
-            "AcknowledgeDeadLetterQueueRecords",
-            "AcknowledgeQueueRecords",
-            "CreateQueue",
-            "DeleteQueue",
-            "DescribeQueue",
-            "ListQueues",
-            "ReceiveDeadLetterQueueRecords",
-            "ReceiveQueueRecords",
-            "RestoreDeadLetterQueueRecords",
-            "UpdateDeadLetterQueueRecordsVisibility",
-            "UpdateQueue",
-            "UpdateQueueRecordsVisibility");
-
     private UnsupportedOperations() {}
 
     static void register(Routes routes) {
-        refuse(routes, CHANNELS, "Khlong has no Kinesis channels; a Firehose stream can deliver a stream to S3.");
-        refuse(routes, QUEUES, "Khlong has no Kinesis queues; use SQS.");
-    }
-
-    private static void refuse(Routes routes, List<String> operations, String advice) {
-        operations.forEach(name -> routes.addRefused(name, UNSUPPORTED.because(name + " is not supported. " + advice)));
+        CHANNELS.forEach(
+                name -> routes.addRefused(
+                        name,
+                        UNSUPPORTED.because(
+                                name
+                                        + " is not supported. Khlong has no Kinesis channels; a Firehose stream can deliver a stream to S3.")));
     }
 }

@@ -3,38 +3,32 @@ package io.khlong.internal.kinesis.config;
 import io.khlong.internal.kinesis.model.ConsumerDescription;
 import io.khlong.internal.kinesis.model.CreateStreamInput;
 import io.khlong.internal.kinesis.model.DecreaseStreamRetentionPeriodInput;
-import io.khlong.internal.kinesis.model.DeleteResourcePolicyInput;
 import io.khlong.internal.kinesis.model.DescribeStreamConsumerInput;
 import io.khlong.internal.kinesis.model.DescribeStreamSummaryInput;
 import io.khlong.internal.kinesis.model.IncreaseStreamRetentionPeriodInput;
 import io.khlong.internal.kinesis.model.KinesisErrors;
 import io.khlong.internal.kinesis.model.KinesisOperations;
-import io.khlong.internal.kinesis.model.PutResourcePolicyInput;
 import io.khlong.internal.kinesis.model.RegisterStreamConsumerInput;
 import io.khlong.internal.kinesis.model.StreamDescriptionSummary;
 import io.khlong.internal.kinesis.model.StreamModeDetails;
-import io.khlong.internal.kinesis.model.TagResourceInput;
 import io.khlong.internal.kinesis.model.UpdateMaxRecordSizeInput;
 import io.khlong.internal.kinesis.model.UpdateShardCountInput;
 import io.khlong.internal.kinesis.model.UpdateStreamModeInput;
 import io.khlong.internal.plugin.config.Applier;
-import io.khlong.internal.plugin.config.AttributeKeys;
 import io.khlong.internal.plugin.config.ConfigNode;
 import io.khlong.internal.plugin.config.ConfigScope;
 import io.khlong.internal.plugin.config.ConfigSection;
 import io.khlong.internal.plugin.config.Declared;
 import io.khlong.internal.plugin.config.DeclaredKind;
-import io.khlong.internal.plugin.config.JsonForm;
 import io.khlong.internal.wire.aws.LocalClient;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
-/** A Kinesis stream in the config file, with its consumers. */
+/** A Kinesis stream in the config file, with its consumers and queues. */
 public final class DeclaredStream implements Declared {
     private static final String KEY = "streams";
 
@@ -46,45 +40,25 @@ public final class DeclaredStream implements Declared {
     private static final String RECORD_SIZE = "max-record-size-in-kib";
     private static final String ACTIVE = "ACTIVE";
 
-    /** What a stream and a consumer can both have. */
-    private record Attached(ConfigSection section, Map<String, String> tags, Optional<String> policy) {
-        Attached(ConfigSection section) {
-            this(section, AttributeKeys.tagsIn(section), section.get("policy").map(JsonForm.TEXT::write));
-        }
-
-        void attachTo(LocalClient kinesis, String arn) {
-            if (!tags.isEmpty()) {
-                kinesis.call(KinesisOperations.TAG_RESOURCE, new TagResourceInput(tags, arn, null));
-            }
-            if (policy.filter(String::isEmpty).isPresent()) {
-                var unused = find(() -> kinesis.call(
-                        KinesisOperations.DELETE_RESOURCE_POLICY,
-                        DeleteResourcePolicyInput.builder().resourceArn(arn).build()));
-            } else {
-                policy.ifPresent(json -> kinesis.call(
-                        KinesisOperations.PUT_RESOURCE_POLICY, new PutResourcePolicyInput(arn, null, json)));
-            }
-        }
-    }
-
     private final ConfigScope scope;
     private final String name;
     private final String arn;
     private final ConfigSection section;
-    private final Attached attached;
+    private final DeclaredAttachments attached;
     private final Optional<Integer> shardCount;
     private final Optional<StreamModeDetails> mode;
     private final Optional<Integer> retentionHours;
     private final Optional<Integer> maxRecordKiB;
-    private final List<Attached> consumers;
+    private final List<DeclaredAttachments> consumers;
+    private final List<DeclaredStreamQueue> queues;
 
     private DeclaredStream(ConfigScope scope, ConfigNode node) {
         this.scope = scope;
         name = node.key();
         arn = scope.arnOf(KEY, name);
         section = new ConfigSection(
-                node, List.of(SHARD_COUNT, MODE, RETENTION, RECORD_SIZE, "consumers", "policy", "tags"));
-        attached = new Attached(section);
+                node, List.of(SHARD_COUNT, MODE, RETENTION, RECORD_SIZE, "consumers", "queues", "policy", "tags"));
+        attached = new DeclaredAttachments(section);
         shardCount = section.get(SHARD_COUNT).map(ConfigNode::integer);
         mode = section.get(MODE)
                 .map(ConfigNode::text)
@@ -93,7 +67,10 @@ public final class DeclaredStream implements Declared {
         retentionHours = section.get(RETENTION).map(ConfigNode::integer);
         maxRecordKiB = section.get(RECORD_SIZE).map(ConfigNode::integer);
         consumers = section.get("consumers").map(ConfigNode::named).orElse(List.of()).stream()
-                .map(consumer -> new Attached(new ConfigSection(consumer, List.of("policy", "tags"))))
+                .map(consumer -> new DeclaredAttachments(new ConfigSection(consumer, List.of("policy", "tags"))))
+                .toList();
+        queues = section.get("queues").map(ConfigNode::named).orElse(List.of()).stream()
+                .map(queue -> new DeclaredStreamQueue(arn, queue))
                 .toList();
     }
 
@@ -134,8 +111,11 @@ public final class DeclaredStream implements Declared {
             awaitActive(summary(kinesis).streamStatus());
             attached.attachTo(kinesis, arn);
         });
-        for (Attached consumer : consumers) {
-            run(applier, consumer.section::blamedFor, kinesis -> register(kinesis, consumer));
+        for (DeclaredAttachments consumer : consumers) {
+            run(applier, consumer.section()::blamedFor, kinesis -> register(kinesis, consumer));
+        }
+        for (DeclaredStreamQueue queue : queues) {
+            run(applier, queue.section::blamedFor, queue::apply);
         }
     }
 
@@ -168,8 +148,8 @@ public final class DeclaredStream implements Declared {
         }
     }
 
-    private void register(LocalClient kinesis, Attached consumer) {
-        String consumerName = consumer.section.node().key();
+    private void register(LocalClient kinesis, DeclaredAttachments consumer) {
+        String consumerName = consumer.section().node().key();
         Supplier<ConsumerDescription> describe = () -> kinesis.call(
                         KinesisOperations.DESCRIBE_STREAM_CONSUMER,
                         DescribeStreamConsumerInput.builder()
@@ -210,7 +190,7 @@ public final class DeclaredStream implements Declared {
         return summary;
     }
 
-    private static void awaitActive(String status) {
+    static void awaitActive(String status) {
         if (!status.equals(ACTIVE)) {
             throw Applier.notYet(status);
         }

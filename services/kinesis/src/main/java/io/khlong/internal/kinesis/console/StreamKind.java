@@ -1,5 +1,7 @@
 package io.khlong.internal.kinesis.console;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.khlong.internal.engine.machine.Address;
 import io.khlong.internal.kinesis.stream.StreamStatus;
 import io.khlong.internal.kinesis.stream.Streams;
@@ -11,6 +13,7 @@ import io.khlong.internal.plugin.console.ResourceLink;
 import io.khlong.internal.plugin.console.ViewRequest;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 
 /** Kinesis data streams. */
 public final class StreamKind implements ResourceKind<StreamStatus> {
@@ -31,7 +34,7 @@ public final class StreamKind implements ResourceKind<StreamStatus> {
             Measure.counter(
                     "outgoingRecords",
                     "outgoing_records",
-                    "Records read by polling, fan-out or a Firehose.",
+                    "Records read by polling, fan-out, a queue or a Firehose.",
                     stream -> stream.traffic().outgoingRecords()),
             Measure.counter(
                     "outgoingBytes",
@@ -108,15 +111,18 @@ public final class StreamKind implements ResourceKind<StreamStatus> {
             case "" -> views.detail();
             case "shards" -> views.shards();
             case "records" -> views.records();
+            case "queues" -> views.queues();
             default -> throw AdminReplies.NOT_FOUND.because("There is no such route.");
         };
     }
 
     @Override
     public List<ResourceLink> links(Address address, StreamStatus status) {
-        return status.consumers().stream()
-                .map(name ->
-                        new ResourceLink(arn(address), "consumer:" + name, ResourceLink.Type.SUBSCRIPTION, "", null))
+        List<String> queues = requireNonNullElse(status.queues(), List.of());
+        return Stream.concat(
+                        status.consumers().stream().map(name -> "consumer:" + name),
+                        queues.stream().map(name -> "kinesis-queue:" + name))
+                .map(reader -> new ResourceLink(arn(address), reader, ResourceLink.Type.SUBSCRIPTION, "", null))
                 .toList();
     }
 }

@@ -3,10 +3,14 @@ package io.khlong.internal.kinesis.console;
 import io.khlong.internal.kinesis.shard.ShardInfo;
 import io.khlong.internal.kinesis.shard.StreamTraffic;
 import io.khlong.internal.kinesis.stream.ShardInspection;
+import io.khlong.internal.kinesis.stream.StreamQueueArn;
+import io.khlong.internal.kinesis.stream.StreamQueueCommands;
+import io.khlong.internal.kit.Arn;
 import io.khlong.internal.plugin.console.Payload;
 import io.khlong.internal.plugin.console.ResourceSummary;
 import io.khlong.internal.plugin.console.ViewRequest;
 import io.khlong.internal.wire.text.Excerpt;
+import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +37,25 @@ record StreamViews(ViewRequest view) {
     record Entry(String sequenceNumber, @Nullable String partitionKey, long arrivedAt, Payload body) {}
 
     record Entries(List<Entry> records, @Nullable Long next) {}
+
+    record QueueRow(String arn, StreamQueueCommands.Report report) {}
+
+    record QueueRows(List<QueueRow> queues) {}
+
+    CompletableFuture<QueueRows> queues() {
+        String all = StreamQueueArn.RESOURCE_PREFIX + "*";
+        return view.request()
+                .require(
+                        "kinesis:ListQueues",
+                        new Arn("kinesis", view.arn().region(), view.arn().account(), all))
+                .thenCompose(
+                        allowed -> view.status("kinesis:DescribeStreamSummary", new StreamQueueCommands.GetReports()))
+                .thenApply(reports -> new QueueRows(reports.stream()
+                        .sorted(Comparator.comparing(StreamQueueCommands.Report::name))
+                        .map(queue -> new QueueRow(
+                                StreamQueueArn.of(view.address(), queue.id()).toString(), queue))
+                        .toList()));
+    }
 
     CompletableFuture<Detail> detail() {
         return view.status("kinesis:DescribeStreamSummary", StreamKind.INSTANCE.status(false))

@@ -35,6 +35,11 @@ public final class Shard {
         return info;
     }
 
+    /** The position of the first record that is still stored. */
+    public long start() {
+        return log.start();
+    }
+
     /** The position that the next record will get. */
     public long end() {
         return log.end();
@@ -69,6 +74,11 @@ public final class Shard {
                 bytes,
                 0,
                 info.isOpen() ? List.of() : children.stream().map(Shard::info).toList());
+    }
+
+    /** A record that has not expired. It may pause the turn. */
+    public StreamRecord recordAt(Turn turn, long position) {
+        return StreamRecord.decode(id, numbers.ofRecord(position), log.get(turn, position));
     }
 
     /** Once the horizon is past this time, retention has work to do here. */

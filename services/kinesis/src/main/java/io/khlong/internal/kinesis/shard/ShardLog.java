@@ -65,6 +65,10 @@ final class ShardLog {
         out.number(filling.start).number(filling.firstArrival).number(fillingBytes);
     }
 
+    long start() {
+        return log.start();
+    }
+
     long end() {
         return log.end();
     }
@@ -120,8 +124,12 @@ final class ShardLog {
         return log.read(turn, from, Math.min(log.end(), from + maxRecords), maxBytes);
     }
 
+    byte[] get(Turn turn, long position) {
+        return log.get(turn, position);
+    }
+
     long arrivalAt(Turn turn, long position) {
-        return StreamRecord.arrivalOf(log.get(turn, position));
+        return StreamRecord.arrivalOf(get(turn, position));
     }
 
     /** Once the horizon is past this time, {@link #trim} has something to drop. */

@@ -4,6 +4,7 @@ import io.khlong.internal.engine.machine.Machine;
 import io.khlong.internal.engine.machine.Turn;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.function.Consumer;
 
 /**
  * Frees the records and closed shards that have passed the retention period. Readers do not depend on it: each read
@@ -13,6 +14,7 @@ public final class Sweeper {
     private static final int SHARDS_PER_TURN = 1_000;
 
     private final Shards shards;
+    private final Consumer<Shard> onTrimmed;
     private final Deque<Shard> due = new ArrayDeque<>(0);
 
     /** No shard has anything to expire until the horizon passes this time. It may be too early, but never too late. */
@@ -20,8 +22,10 @@ public final class Sweeper {
 
     private long resumeAt;
 
-    public Sweeper(Shards shards) {
+    /** {@code onTrimmed} is told of each shard that has lost records, or is gone. It must not read or write. */
+    public Sweeper(Shards shards, Consumer<Shard> onTrimmed) {
         this.shards = shards;
+        this.onTrimmed = onTrimmed;
     }
 
     /** Something that expires has happened at this time: a record has arrived, or a shard has closed. */
@@ -55,7 +59,7 @@ public final class Sweeper {
         for (int left = SHARDS_PER_TURN; left > 0 && !read && !due.isEmpty(); left--) {
             read = due.element().log.straddles(horizon);
             shards.expire(turn, due.element(), horizon);
-            due.remove();
+            onTrimmed.accept(due.remove());
         }
         resumeAt = turn.now() + 1;
         if (due.isEmpty()) {

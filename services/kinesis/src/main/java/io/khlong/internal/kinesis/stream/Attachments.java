@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The tags and the resource policy of a stream or a consumer. */
+/** The tags and the resource policy of a stream, a consumer or a queue. */
 public record Attachments(Tags tags, @Nullable String policy) {
     static final Attachments NONE = new Attachments(Tags.NONE, null);
 

@@ -24,10 +24,7 @@ public final class ConsumerCommands {
                 throw KinesisError.RESOURCE_IN_USE.because(
                         "Consumer " + name + " of stream " + Streams.label(stream.address) + " already exists.");
             }
-            if (stream.consumers.count() >= limit) {
-                throw KinesisError.LIMIT_EXCEEDED.because("Stream " + Streams.label(stream.address)
-                        + " already has the most consumers that it may have: " + limit + ".");
-            }
+            stream.checkRoomForConsumer(limit);
             RegisteredConsumer consumer =
                     new RegisteredConsumer(name, turn.now(), Status.ACTIVE, Machine.NEVER, attachments);
             if (stream.enforceQuotas) {

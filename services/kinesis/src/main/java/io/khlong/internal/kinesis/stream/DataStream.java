@@ -18,7 +18,7 @@ import io.khlong.internal.kinesis.shard.Sweeper;
 import io.khlong.internal.kinesis.shard.UniformScaling;
 import org.jspecify.annotations.Nullable;
 
-/** A stream with its shards and consumers. A command that changes a field of the root record then calls {@link #store}. */
+/** A stream with its shards, consumers and queues. A command that changes a field of the root record then calls {@link #store}. */
 public final class DataStream implements StatePart {
     private static final int VERSION = 1;
 
@@ -34,6 +34,7 @@ public final class DataStream implements StatePart {
     final boolean enforceQuotas;
     final long createdAt;
     final Consumers consumers;
+    final StreamQueues queues;
     final ShardSubscriptions subscriptions = new ShardSubscriptions();
     final HotShards hotShards;
     final Sweeper sweeper;
@@ -61,7 +62,8 @@ public final class DataStream implements StatePart {
         this.shards = new Shards(id, createdAt, machine.cache);
         this.consumers = new Consumers(address, id);
         this.hotShards = new HotShards(shards);
-        this.sweeper = new Sweeper(shards);
+        this.queues = new StreamQueues(this, machine.cache);
+        this.sweeper = new Sweeper(shards, queues::trimmed);
         this.inbox = new Inbox(Keyspace.resource(id).tag('i'), machine.cache);
     }
 
@@ -90,6 +92,7 @@ public final class DataStream implements StatePart {
         stream.scaling = in.version() == SCALING_VERSION ? UniformScaling.decode(in) : null;
         stream.shards.restore(store);
         stream.consumers.restore(store);
+        stream.queues.restore(store);
         stream.sweeper.survey();
         return stream;
     }
@@ -112,6 +115,7 @@ public final class DataStream implements StatePart {
     }
 
     void destroy(Writes writes) {
+        queues.removeAll(writes);
         shards.release();
         writes.deletePrefix(Keyspace.resource(id));
         writes.delete(address.rootKey());
@@ -125,7 +129,11 @@ public final class DataStream implements StatePart {
 
     long residentBytes() {
         int shardCount = scaling == null ? shards.count() : scaling.mostShards();
-        return STREAM_BYTES + attachments.footprint() + consumers.residentBytes() + shardCount * Shards.BYTES_PER_SHARD;
+        return STREAM_BYTES
+                + attachments.footprint()
+                + consumers.residentBytes()
+                + queues.residentBytes()
+                + shardCount * Shards.BYTES_PER_SHARD;
     }
 
     /** Does the first slice, and leaves any others to the timer. The caller then stores the stream. */
@@ -152,6 +160,23 @@ public final class DataStream implements StatePart {
         return shard;
     }
 
+    /** Queues and registered consumers share one limit. */
+    void checkRoomForConsumer(int limit) {
+        if (consumers.count() + queues.count() >= limit) {
+            throw KinesisError.LIMIT_EXCEEDED.because(
+                    "Stream " + Streams.label(address) + " already has the most consumers that it may have: " + limit
+                            + ". Its queues count as consumers.");
+        }
+    }
+
+    /** For a change that a stream with queues cannot have. */
+    void checkNoQueues(String change) {
+        if (queues.count() > 0) {
+            throw KinesisError.RESOURCE_IN_USE.because(
+                    "Stream " + Streams.label(address) + " has queues. Delete them before you " + change + ".");
+        }
+    }
+
     /** Stores a change, which has already taken effect. With quotas, the stream then shows a passing status. */
     void begin(Turn turn, Status passing) {
         if (enforceQuotas) {
@@ -164,6 +189,7 @@ public final class DataStream implements StatePart {
     void configure(Turn turn, StreamSettings changed) {
         expiredBefore = horizon(turn.now());
         settings = changed;
+        queues.reschedule();
         if (!changed.onDemand()) {
             hotShards.forget();
         }
@@ -188,7 +214,7 @@ public final class DataStream implements StatePart {
         if (scaling != null) {
             return 0;
         }
-        long housekeeping = Math.min(sweepDueAt(), hotShards.dueAt());
+        long housekeeping = Math.min(queues.dueAt(), Math.min(sweepDueAt(), hotShards.dueAt()));
         return Math.min(Math.min(statusEndsAt, housekeeping), Math.min(consumers.dueAt(), subscriptions.dueAt()));
     }
 
@@ -198,6 +224,11 @@ public final class DataStream implements StatePart {
         if (scaling != null) {
             scaling = scaling.advance(shards) ? null : scaling;
             store(turn);
+            return;
+        }
+        // The queues read and write, so they get a turn of their own.
+        if (queues.dueAt() <= now) {
+            queues.onTimer(turn);
             return;
         }
         // First, because it alone reads.
@@ -225,5 +256,6 @@ public final class DataStream implements StatePart {
     @Override
     public void save(Writes writes) {
         shards.save(writes);
+        queues.save(writes);
     }
 }

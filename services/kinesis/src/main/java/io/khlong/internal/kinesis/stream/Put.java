@@ -81,7 +81,9 @@ public record Put(
         }
         shard.traffic.written(entry.size);
         byte[] record = StreamRecord.encode(entry.partitionKey, now, settings.keyId() != null, entry.data);
-        return new Placement(shard.id, shard.numbers.ofRecord(stream.shards.append(shard, record, now)));
+        long position = stream.shards.append(shard, record, now);
+        stream.queues.arrived(shard);
+        return new Placement(shard.id, shard.numbers.ofRecord(position));
     }
 
     private void checkEntry(StreamSettings settings, int index) {

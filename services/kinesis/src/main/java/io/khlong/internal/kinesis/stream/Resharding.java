@@ -99,6 +99,9 @@ public final class Resharding {
             boolean nowOnDemand = requireNonNullElse(onDemand, before.onDemand());
             int warm = requireNonNullElse(warmMiBps, nowOnDemand ? before.warmMiBps() : 0);
             StreamSettings after = before.withCapacity(nowOnDemand, warm).checked();
+            if (!nowOnDemand) {
+                stream.checkNoQueues("make it PROVISIONED");
+            }
             boolean grows = warm > stream.shards.openCount();
             if (grows) {
                 makeRoomToRescale(stream, turn, warm);

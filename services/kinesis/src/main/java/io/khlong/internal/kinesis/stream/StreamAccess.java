@@ -10,7 +10,7 @@ import io.khlong.internal.kit.policy.PolicyCache;
 import io.khlong.internal.kit.policy.Principal;
 import org.jspecify.annotations.Nullable;
 
-/** Applies the policies of a stream and its consumers. */
+/** Applies the policies of a stream, its consumers and its queues. */
 public final class StreamAccess {
     private final Address address;
     private final boolean enforced;
@@ -30,7 +30,15 @@ public final class StreamAccess {
 
     void admit(Claim claim, @Nullable DataStream stream) {
         String name = claim.part();
-        if (stream == null || (name != null && !stream.consumers.has(name))) {
+        if (name != null && name.startsWith(StreamQueueArn.RESOURCE_PREFIX)) {
+            StreamQueue queue =
+                    stream == null ? null : stream.queues.find(name.substring(StreamQueueArn.RESOURCE_PREFIX.length()));
+            claim.check(
+                    address.account(),
+                    queue == null
+                            ? Policy.NONE
+                            : queue.policy.of(queue.definition.attachments().policy()));
+        } else if (stream == null || (name != null && !stream.consumers.has(name))) {
             claim.check(address.account(), Policy.NONE);
         } else if (name == null) {
             claim.check(address.account(), policies.of(stream.attachments.policy()));

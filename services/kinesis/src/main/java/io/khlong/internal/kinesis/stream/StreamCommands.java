@@ -41,7 +41,8 @@ public final class StreamCommands {
             if (machine.resource().status() == Status.DELETING) {
                 return Done.DONE;
             }
-            if (machine.active().consumers.count() > 0 && !withConsumers) {
+            machine.active().checkNoQueues("delete it");
+            if (machine.resource().consumers.count() > 0 && !withConsumers) {
                 throw KinesisError.RESOURCE_IN_USE.because("Stream " + Streams.label(machine.address)
                         + " has registered consumers. Deregister them, or set EnforceConsumerDeletion.");
             }
@@ -55,10 +56,16 @@ public final class StreamCommands {
         }
     }
 
-    public record Description(long createdAt, Status status, StreamSettings settings, int openShards, int consumers) {
+    public record Description(
+            long createdAt, Status status, StreamSettings settings, int openShards, int consumers, int queues) {
         static Description of(DataStream stream) {
             return new Description(
-                    stream.createdAt, stream.status(), stream.settings, stream.openShards(), stream.consumers.count());
+                    stream.createdAt,
+                    stream.status(),
+                    stream.settings,
+                    stream.openShards(),
+                    stream.consumers.count(),
+                    stream.queues.count());
         }
     }
 

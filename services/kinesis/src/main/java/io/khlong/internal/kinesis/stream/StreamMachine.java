@@ -48,6 +48,14 @@ public final class StreamMachine extends ResourceMachine<DataStream> implements 
         return resource();
     }
 
+    /** The stream, for a call that names only one of its queues. */
+    DataStream ownerOf(String queueId) {
+        if (resource == null) {
+            throw StreamQueueArn.of(address, queueId).notFound();
+        }
+        return resource;
+    }
+
     /** The stream, to be changed. */
     DataStream active() {
         Status status = resource().status();

@@ -5,10 +5,16 @@ import io.khlong.internal.engine.machine.Turn;
 import io.khlong.internal.kinesis.shard.StreamTraffic;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
-/** A stream's size and traffic. */
+/** A stream's size and traffic. The names of its queues are null if a node of an earlier release answered. */
 public record StreamStatus(
-        Status status, boolean onDemand, int openShards, List<String> consumers, StreamTraffic.Totals traffic) {
+        Status status,
+        boolean onDemand,
+        int openShards,
+        List<String> consumers,
+        StreamTraffic.Totals traffic,
+        @Nullable List<String> queues) {
     /** Replies with nothing if the stream does not exist. */
     public record Get() implements Command<StreamMachine, Optional<StreamStatus>> {
         @Override
@@ -19,7 +25,10 @@ public record StreamStatus(
                             stream.settings.onDemand(),
                             stream.shards.openCount(),
                             stream.consumers.names(),
-                            stream.shards.traffic.totals(turn.now())));
+                            stream.shards.traffic.totals(turn.now()),
+                            stream.queues.all().stream()
+                                    .map(queue -> queue.definition.name())
+                                    .toList()));
         }
     }
 }

@@ -74,6 +74,8 @@ public record Streams(boolean enforceQuotas, boolean enforcePolicies) implements
     @Override
     public void unlist(Address stream, Writes writes) {
         all(stream.account(), stream.region()).remove(writes, stream.name());
+        StreamQueueListing.all(stream.account(), stream.region())
+                .removeStartingWith(writes, StreamQueueListing.prefixOf(stream.name()));
     }
 
     @Override

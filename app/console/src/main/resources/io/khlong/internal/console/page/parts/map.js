@@ -26,6 +26,7 @@ const OUTSIDE = new Map([
   ["application", ["phone", "Push"]],
   ["lambda", ["code", "Lambda"]],
   ["consumer", ["code", "Fan-out consumer"]],
+  ["kinesis-queue", ["queue", "Kinesis queue"]],
   ["s3", ["storage", "Bucket"]],
   ["redshift", ["storage", "Redshift"]],
   ["search", ["storage", "Search index"]],

@@ -11,6 +11,7 @@ import { empty, facts, paged, table } from "../parts/table.js";
 import { charts, rateSeries, resourceView } from "../views/resource.js";
 import { destroyStream, putToStream, reshard } from "./actions.js";
 import { kinesis } from "./api.js";
+import { queuesPanel } from "./queues.js";
 
 /** What AWS lets one shard take each second. */
 const RATED = { records: 1000, bytes: 1 << 20 };
@@ -36,6 +37,7 @@ export function streamView(name, signal) {
             (reply) => shards(name, reply.shards),
           ).element,
       ],
+      ["Queues", (tab) => queuesPanel(name, tab)],
     ],
     settings: async () => (await kinesis("DescribeStreamSummary", { StreamName: name })).StreamDescriptionSummary,
   });

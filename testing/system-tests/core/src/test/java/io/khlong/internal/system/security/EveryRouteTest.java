@@ -142,12 +142,26 @@ class EveryRouteTest {
                         "Kinesis_20131202.GetShardIterator",
                         "{'StreamARN':'" + stream + "','ShardId':'shardId-000000000000','ShardIteratorType':'LATEST'}")
                 .field("ShardIterator");
+        String queued = stream + "-queued";
+        asOwner("kinesis", "Kinesis_20131202.CreateStream", "{'StreamName':'" + MARK + "-queued'}")
+                .send();
+        String sources = "[{'StreamARN':'" + queued + "'}]";
+        String streamQueue = asOwner(
+                        "kinesis",
+                        "Kinesis_20131202.CreateQueue",
+                        "{'QueueName':'" + MARK + "','StreamConfigurationList':" + sources + "}")
+                .field("QueueARN");
         addCalls(KinesisModel.SERVICE, KinesisOperations.class, """
                 StreamARN '%1$s'
                 ResourceARN '%1$s'
                 ConsumerARN '%2$s'
                 ShardIterator '%3$s'
                 StreamName '%4$s'
+                QueueARN '%5$s'
+                StreamConfigurationList %6$s
+                QueueName '%4$s'
+                QueueAttributes {}
+                Entries [{'ReceiptHandle':'r','VisibilityTimeoutSeconds':0}]
                 ConsumerName 'c'
                 ShardId 'shardId-000000000000'
                 ShardToSplit 'shardId-000000000000'
@@ -173,7 +187,8 @@ class EveryRouteTest {
                 WarmThroughputMiBps 1
                 Tags {'k':'v'}
                 TagKeys ['k']
-                """.formatted(stream, consumer, iterator, MARK));
+                """.formatted(
+                        stream, consumer, iterator, MARK, streamQueue, sources));
 
         asOwner(
                         "firehose",

@@ -32,7 +32,7 @@ import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** A stream that is written, resharded, and read in the order of its shards' lineage. */
+/** A stream that is written, resharded, and read in the order of its shards' lineage. A second one has a queue. */
 final class StreamModel implements Actor {
     private static final ListShards ALL_SHARDS =
             new ListShards(ListShards.Filter.FROM_TRIM_HORIZON, 0, "", Integer.MAX_VALUE);
@@ -46,6 +46,7 @@ final class StreamModel implements Actor {
     private final Map<Item, Put.Placement> placements = new LinkedHashMap<>();
     private final ShardProbe probe;
     private final long createdAt;
+    private final StreamQueueModel queued;
 
     StreamModel(World world) {
         this.world = world;
@@ -55,10 +56,12 @@ final class StreamModel implements Actor {
         this.reader = new Reader("the stream");
         this.lateReader = new Reader("the stream, read again");
         world.ask(address, new StreamCommands.Create(StreamSettings.DEFAULTS, 1 + world.random.nextInt(3), Map.of()));
+        this.queued = new StreamQueueModel(world);
     }
 
     @Override
     public void act() {
+        queued.act();
         if (world.chance(40)) {
             world.call(address, ALL_SHARDS, (page, span) -> reshard(page), () -> {});
         } else if (world.chance(30)) {
@@ -114,11 +117,12 @@ final class StreamModel implements Actor {
     @Override
     public boolean drain() {
         reader.read(Polling.MAX_RECORDS);
-        return reader.outlet.isComplete();
+        return queued.drain() && reader.outlet.isComplete();
     }
 
     @Override
     public void audit() {
+        queued.audit();
         int shards = world.ask(address, ALL_SHARDS).items().size();
         for (int generation = 0; generation < shards; generation++) {
             lateReader.read(Polling.MAX_RECORDS);
@@ -139,11 +143,13 @@ final class StreamModel implements Actor {
     public List<?> describe() {
         return List.of(
                 world.ask(address, ALL_SHARDS),
-                world.ask(address, new StreamSource.Latest()).orElseThrow());
+                world.ask(address, new StreamSource.Latest()).orElseThrow(),
+                queued.describe());
     }
 
     @Override
     public void destroy() {
+        queued.destroy();
         world.ask(address, new StreamCommands.Destroy(true));
     }
 

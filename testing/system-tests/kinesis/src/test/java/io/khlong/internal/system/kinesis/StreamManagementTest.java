@@ -188,7 +188,17 @@ class StreamManagementTest {
             PutResourcePolicy | {"ResourceARN":"$ARN","Policy":"nonsense"} | InvalidArgumentException | JSON object
             TagResource | {"ResourceARN":"$ARN/consumer/c:99999999999999999999","Tags":{"a":"b"}} | InvalidArgumentException | is not valid
             CreateChannel | {"ChannelName":"c"} | UnsupportedOperationException | CreateChannel is not supported
-            ReceiveQueueRecords | {} | UnsupportedOperationException | ReceiveQueueRecords is not supported
+            ReceiveQueueRecords | {} | ValidationException | queueARN
+            ReceiveQueueRecords | {"QueueARN":"arn:aws:kinesis:us-east-1:000000000000:queue/none"} | ResourceNotFoundException | Queue none
+            ReceiveQueueRecords | {"QueueARN":"arn:aws:kinesis:us-east-1:000000000000:queue/q","WaitTimeSeconds":0} | ValidationException | waitTimeSeconds
+            AcknowledgeQueueRecords | {"QueueARN":"arn:aws:kinesis:us-east-1:000000000000:queue/q","Entries":[]} | ValidationException | entries
+            CreateQueue | {"QueueName":"q","StreamConfigurationList":[{"StreamARN":"$ARN"}]} | ValidationException | ON_DEMAND
+            CreateQueue | {"QueueName":"q","StreamConfigurationList":[]} | ValidationException | streamConfigurationList
+            CreateQueue | {"QueueName":"q","StreamConfigurationList":[{"StreamARN":"$ARN-none"}]} | ResourceNotFoundException | not found
+            CreateQueue | {"QueueName":"q","StreamConfigurationList":[{"StreamARN":"arn:aws:kinesis:eu-west-1:000000000000:stream/s"}]} | ValidationException | account and region
+            CreateQueue | {"QueueName":"q","StreamConfigurationList":[{"StreamARN":"$ARN","StartingPosition":{"Type":"AT_TIMESTAMP"}}]} | ValidationException | needs a Timestamp
+            CreateQueue | {"QueueName":"q","StreamConfigurationList":[{"StreamARN":"$ARN"}],"QueueAttributes":{"DeadLetterConfiguration":{"TargetType":"BUILT_IN"}}} | ValidationException | needs a MaxReceiveCount
+            ListQueues | {"NextToken":"nonsense"} | InvalidArgumentException | Invalid NextToken
             """)
     void badInputGetsAnErrorThatNamesItsCause(String operation, String body, String code, String cause) {
         HttpResponse<String> response = RawHttp.post(
