@@ -36,6 +36,7 @@
     <module>services/firehose-formats</module>
     <module>services/sns</module>
     <module>services/tables</module>
+    <module>services/cloudwatch</module>
     <module>app/console</module>
     <module>app/server</module>
     <module>app/junit</module>

@@ -50,6 +50,11 @@
     </dependency>
     <dependency>
       <groupId>io.khlong</groupId>
+      <artifactId>khlong-cloudwatch</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.khlong</groupId>
       <artifactId>khlong-kinesis</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -1,5 +1,6 @@
 package io.khlong.internal.server.plugins;
 
+import io.khlong.internal.cloudwatch.CloudWatchPlugin;
 import io.khlong.internal.firehose.FirehosePlugin;
 import io.khlong.internal.kinesis.KinesisPlugin;
 import io.khlong.internal.plugin.ServicePlugin;
@@ -21,6 +22,7 @@ public final class Plugins {
             new FirehosePlugin(),
             new SnsPlugin(),
             new TablesPlugin(),
+            new CloudWatchPlugin(),
             new StsPlugin());
 
     private Plugins() {}

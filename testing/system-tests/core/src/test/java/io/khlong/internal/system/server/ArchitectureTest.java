@@ -30,7 +30,8 @@ class ArchitectureTest {
             .withImportOption(location -> !location.contains("/test-classes/") && !location.contains("-tests.jar"))
             .importPackages("io.khlong");
 
-    private static final List<String> SERVICES = List.of("sts", "sqs", "kinesis", "firehose", "sns", "tables");
+    private static final List<String> SERVICES =
+            List.of("sts", "sqs", "kinesis", "firehose", "sns", "tables", "cloudwatch");
 
     /** The packages through which services meet. */
     private static final List<String> PUBLIC =

@@ -40,10 +40,10 @@ class RoutingTest {
             states     | /                     | application/x-amz-json-1.0        | {}                                               | AWSStepFunctions.GetActivity | {"__type":"UnknownOperationException"
             lambda     | /2015-03-31/functions | application/json                  | {"a":"100%"}                                     |                              | {"__type":"UnknownOperationException"
             s3         | /bucket/key           | application/octet-stream          | %zz                                              |                              | <Error><Code>UnknownOperationException
-            monitoring | /                     | application/x-www-form-urlencoded | Action=ListTagsForResource&Version=2010-08-01    |                              | <ErrorResponse
+            rds        | /                     | application/x-www-form-urlencoded | Action=ListTagsForResource&Version=2014-10-31    |                              | <ErrorResponse
             ec2        | /                     | application/x-www-form-urlencoded | Action=DescribeInstances&Version=2016-11-15      |                              | <Response><Errors><Error><Code>
             route53    | /2013-04-01/zones     | application/xml                   | <a/>                                             |                              | <ErrorResponse
-            monitoring | /service/x            | application/cbor                  | x                                                |                              | __type
+            gamelift   | /service/x            | application/cbor                  | x                                                |                              | __type
             """)
     void aServiceThatIsNotServedIsNamedInItsOwnProtocol(
             String service, String path, String type, String body, String target, String form) {
