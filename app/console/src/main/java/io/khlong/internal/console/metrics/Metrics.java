@@ -76,7 +76,8 @@ public record Metrics(
 
     private <S> CompletableFuture<Stream<MetricSnapshot>> familiesOf(SeriesSource<S> source, AdminRequest request) {
         return ask(source.machineKind(), source.rows(), request)
-                .thenApplyAsync(entries -> new SeriesFamilies<>(source, entries).all(), statuses.background());
+                .thenApplyAsync(
+                        entries -> new SeriesFamilies<>(source, entries, request::sees).all(), statuses.background());
     }
 
     private <S> CompletableFuture<List<StatusCollector.Entry<S>>> ask(
@@ -85,7 +86,8 @@ public record Metrics(
                 .addresses(machineKind)
                 .thenCompose(here -> statuses.take(
                         here.stream()
-                                .filter(address -> request.sees(address.account()))
+                                // A machine of no account is the whole server's, and its rows say whose they are.
+                                .filter(address -> address.account().isEmpty() || request.sees(address.account()))
                                 .toList(),
                         status));
     }

@@ -7,6 +7,7 @@ import io.prometheus.metrics.model.snapshots.Labels;
 import io.prometheus.metrics.model.snapshots.MetricSnapshot;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** The metrics of one {@link SeriesSource}. */
@@ -16,11 +17,14 @@ final class SeriesFamilies<S> {
     private final SeriesSource<S> source;
     private final List<Row<S>> rows;
 
-    SeriesFamilies(SeriesSource<S> source, List<StatusCollector.Entry<List<S>>> entries) {
+    SeriesFamilies(
+            SeriesSource<S> source, List<StatusCollector.Entry<List<S>>> entries, Predicate<String> seesAccount) {
         this.source = source;
         this.rows = entries.stream()
                 .flatMap(entry ->
                         entry.status().stream().map(row -> new Row<>(labelsOf(source, entry.address(), row), row)))
+                .filter(row -> !row.labels().contains(SeriesSource.ACCOUNT)
+                        || seesAccount.test(row.labels().get(SeriesSource.ACCOUNT)))
                 // Once, so that each family finds its points in order.
                 .sorted(Comparator.comparing(Row::labels))
                 .toList();
@@ -42,8 +46,7 @@ final class SeriesFamilies<S> {
     }
 
     private static <S> Labels labelsOf(SeriesSource<S> source, Address address, S row) {
-        Labels.Builder labels =
-                Labels.builder().label("account", address.account()).label("region", address.region());
+        Labels.Builder labels = Labels.builder();
         source.labels().apply(address, row).forEach(labels::label);
         return labels.build();
     }

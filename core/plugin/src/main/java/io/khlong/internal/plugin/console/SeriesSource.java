@@ -13,13 +13,15 @@ import org.jspecify.annotations.Nullable;
  * Metrics of which one machine has any number of series, such as one for each queue of a stream.
  *
  * @param <S> one row of the machine's reply
- * @param labels a row's labels, besides its machine's account and region. No two rows may have the same
+ * @param labels a row's labels, which no other may have. With an {@link #ACCOUNT}, only those who see that account get the row
  */
 public record SeriesSource<S>(
         String machineKind,
         Command<?, Optional<List<S>>> rows,
         BiFunction<Address, S, Map<String, String>> labels,
         List<Metric<S>> metrics) {
+    public static final String ACCOUNT = "account";
+
     /**
      * One number of each row.
      *

@@ -75,6 +75,9 @@ public final class AwsRouter implements HttpHandler {
 
     /** Null for a Query call, which some clients also give a target. */
     public static @Nullable String targetOf(Exchange exchange) {
+        if (RpcV2Protocol.isSpokenBy(exchange)) {
+            return RpcV2Protocol.targetOf(exchange);
+        }
         String target = exchange.header(TARGET);
         return target == null || hasFormWithAction(exchange) ? null : target;
     }
@@ -115,7 +118,7 @@ public final class AwsRouter implements HttpHandler {
         }
         WireProtocol protocol = target == null
                 ? queryProtocol(exchange, queryEndpoints.get(0), new Parameters())
-                : JsonProtocol.of(requireNonNullElse(endpointOf(target), endpoints.get(0)).model, exchange);
+                : targetProtocol(requireNonNullElse(endpointOf(target), endpoints.get(0)).model, exchange);
         new Invocation(exchange, protocol).refuse(error);
     }
 
@@ -131,8 +134,14 @@ public final class AwsRouter implements HttpHandler {
         Parameters parameters = exchange.query().isEmpty() ? null : parametersOfUrl(exchange);
         Caller caller = authenticator.identify(
                 exchange, endpoint.service, route.operation().name(), parameters);
-        new Invocation(exchange, JsonProtocol.of(endpoint.model, exchange))
+        new Invocation(exchange, targetProtocol(endpoint.model, exchange))
                 .run(endpoint.service, route, new AwsRequest(exchange, caller, false, publicUrl));
+    }
+
+    private static WireProtocol targetProtocol(ServiceModel service, Exchange exchange) {
+        return RpcV2Protocol.isSpokenBy(exchange)
+                ? new RpcV2Protocol(service, exchange.body())
+                : JsonProtocol.of(service, exchange);
     }
 
     private @Nullable Endpoint endpointOf(String target) {

@@ -17,7 +17,7 @@ import tools.jackson.core.JsonGenerator;
 
 /** Refuses a call to a service that is not served, in the form that its own SDK can read. */
 record ForeignProtocol(String service, Exchange exchange) {
-    private static final String CBOR = "rpc-v2-cbor";
+
     private static final Set<String> XML_SERVICES = Set.of("route53", "cloudfront");
     private static final String NAMESPACE = "https://amazonaws.com/";
 
@@ -46,7 +46,7 @@ record ForeignProtocol(String service, Exchange exchange) {
                             400,
                             type.contains("amz") ? "application/x-amz-cbor-1.1" : "application/cbor",
                             out -> Cbor.write(out, document))
-                    .header("smithy-protocol", CBOR);
+                    .header(RpcV2Protocol.HEADER, RpcV2Protocol.NAME);
         }
         if (service.startsWith("s3")) {
             return Response.of(400, "application/xml", out -> XmlSink.fragment(out, "Error", members));

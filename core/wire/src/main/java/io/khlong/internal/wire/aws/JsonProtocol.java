@@ -48,7 +48,11 @@ record JsonProtocol(ServiceModel service, byte[] body, boolean cbor) implements 
     @Override
     public Response error(AwsException error, String requestId) {
         ErrorCode code = error.code();
-        Response response = identified(Response.of(code.status(), contentType(), out -> write(out, error)), requestId);
+        return withQueryCode(
+                identified(Response.of(code.status(), contentType(), out -> write(out, error)), requestId), code);
+    }
+
+    Response withQueryCode(Response response, ErrorCode code) {
         return service.isQueryCompatible()
                 ? response.header("x-amzn-query-error", code.queryCode() + ";" + code.party())
                 : response;

@@ -19,7 +19,7 @@ import tools.jackson.dataformat.cbor.CBORWriteFeature;
 
 /**
  * Reads and writes shapes in AWS's CBOR: the same tree as its JSON, but with raw blobs, and with times as a whole number
- * of milliseconds under the tag that RFC 8949 gives to seconds.
+ * of milliseconds under the tag that RFC 8949 gives to seconds. Smithy's RPC v2 follows the RFC, and has methods of its own.
  */
 public final class Cbor {
     private static final byte[] EMPTY_MAP = {(byte) 0xA0};
@@ -34,8 +34,16 @@ public final class Cbor {
 
     /** An empty body counts as an empty map. */
     public static <T> Bound<T> read(byte[] body, Shape<T> shape) {
+        return read(body, shape, false);
+    }
+
+    public static <T> Bound<T> readWithSeconds(byte[] body, Shape<T> shape) {
+        return read(body, shape, true);
+    }
+
+    private static <T> Bound<T> read(byte[] body, Shape<T> shape, boolean seconds) {
         try (JsonParser parser = FACTORY.createParser(ObjectReadContext.empty(), body.length == 0 ? EMPTY_MAP : body)) {
-            return new Source(parser).readDocument(shape);
+            return new Source(parser, seconds).readDocument(shape);
         } catch (JacksonException e) {
             throw new MalformedInputException("The request is not valid CBOR: " + e.getOriginalMessage());
         }
@@ -49,6 +57,14 @@ public final class Cbor {
 
     /** For a generator that {@link #write} has made. */
     public static ShapeSink sink(JsonGenerator cbor) {
+        return sink(cbor, false);
+    }
+
+    public static ShapeSink sinkWithSeconds(JsonGenerator cbor) {
+        return sink(cbor, true);
+    }
+
+    private static ShapeSink sink(JsonGenerator cbor, boolean seconds) {
         return new JsonSink(cbor) {
             @Override
             public void blob(byte[] value) {
@@ -58,7 +74,11 @@ public final class Cbor {
             @Override
             public void timestamp(Instant value) {
                 ((CBORGenerator) json).writeTag(EPOCH_TIME_TAG);
-                json.writeNumber(value.toEpochMilli());
+                if (seconds) {
+                    json.writeNumber(value.toEpochMilli() / 1000.0);
+                } else {
+                    json.writeNumber(value.toEpochMilli());
+                }
             }
         };
     }
@@ -67,8 +87,11 @@ public final class Cbor {
         /** As seconds this would be in the year 5138, and as milliseconds it is in 1973. */
         private static final double LARGEST_SECONDS = 1e11;
 
-        Source(JsonParser parser) {
+        private final boolean seconds;
+
+        Source(JsonParser parser, boolean seconds) {
             super(parser);
+            this.seconds = seconds;
         }
 
         @Override
@@ -83,7 +106,7 @@ public final class Cbor {
         public Instant readTimestamp() {
             double number = readDouble();
             boolean inMillis = parser.hasToken(JsonToken.VALUE_NUMBER_INT) || number > LARGEST_SECONDS;
-            return instantAt(inMillis ? number / 1000 : number);
+            return instantAt(inMillis && !seconds ? number / 1000 : number);
         }
     }
 }

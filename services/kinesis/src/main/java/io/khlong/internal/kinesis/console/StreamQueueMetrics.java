@@ -11,7 +11,15 @@ public final class StreamQueueMetrics {
     public static final SeriesSource<StreamQueueCommands.Report> SOURCE = new SeriesSource<>(
             StreamKind.INSTANCE.machineKind(),
             new StreamQueueCommands.GetReports(),
-            (stream, queue) -> Map.of("stream", stream.name(), "queue", queue.name()),
+            (stream, queue) -> Map.of(
+                    SeriesSource.ACCOUNT,
+                    stream.account(),
+                    "region",
+                    stream.region(),
+                    "stream",
+                    stream.name(),
+                    "queue",
+                    queue.name()),
             List.of(
                     Metric.gauge(
                             "kinesis_queue_visible_records",
