@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>khlong-system-tests-kinesis</artifactId>
-  <description>System tests of Kinesis</description>
+  <description>System tests of Kinesis, and of the CloudWatch calls that its libraries make</description>
 
   <dependencies>
     <dependency>
@@ -17,6 +17,18 @@
       <artifactId>khlong-system-tests-support</artifactId>
       <version>${project.version}</version>
       <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>cloudwatch</artifactId>
+      <version>${aws-sdk.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.amazonaws</groupId>
+      <artifactId>aws-java-sdk-cloudwatch</artifactId>
+      <version>${aws-sdk-v1.version}</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

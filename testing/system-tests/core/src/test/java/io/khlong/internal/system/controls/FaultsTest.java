@@ -299,7 +299,7 @@ class FaultsTest {
             {'effect': 'error', 'code': 'a b'}                       | code must be a name
             {'effect': 'delay'}                                      | delayMillis
             {'effect': 'duplicate', 'service': 'sns'}                | only for SQS's ReceiveMessage
-            {'effect': 'partial-failure', 'operation': 'SendMessage'} | only for BatchGetItem, BatchWriteItem, ChangeMessageVisibilityBatch
+            {'effect': 'partial-failure', 'operation': 'SendMessage'} | only for ChangeMessageVisibilityBatch
             """)
     void aRuleThatCouldNotWorkIsRefused(String rule, String message) {
         HttpResponse<String> reply = post(rule);

@@ -3,6 +3,8 @@ package io.khlong.internal.system.security;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.khlong.internal.cloudwatch.model.CloudwatchModel;
+import io.khlong.internal.cloudwatch.model.CloudwatchOperations;
 import io.khlong.internal.firehose.model.FirehoseModel;
 import io.khlong.internal.firehose.model.FirehoseOperations;
 import io.khlong.internal.kinesis.model.KinesisModel;
@@ -205,6 +207,15 @@ class EveryRouteTest {
                 Tags [{'Key':'k'}]
                 TagKeys ['k']
                 """.formatted(MARK));
+        addCalls(CloudwatchModel.SERVICE, CloudwatchOperations.class, """
+                Namespace 'n'
+                MetricData [{'MetricName':'m','Value':1}]
+                """);
+        asOwner(
+                        "monitoring",
+                        "GraniteServiceVersion20100801.PutMetricData",
+                        "{'Namespace':'" + MARK + "','MetricData':[{'MetricName':'m','Value':1}]}")
+                .send();
         addCalls(StsModel.SERVICE, StsOperations.class, "");
         ownersResources = "?topicArn=" + topic + "&subscriptionArn=" + subscription + "&messageId=" + UUID.randomUUID()
                 + "&arn=" + queueArn + "&QueueUrl=" + queue + "&phoneNumber=%2B15555550100&seconds=0";
