@@ -16,12 +16,13 @@ import io.khlong.internal.sns.courier.Couriers;
 import io.khlong.internal.sns.delivery.Undelivered;
 import io.khlong.internal.sns.topic.Topics;
 import io.khlong.internal.sqs.queue.Queues;
+import io.khlong.internal.tables.table.Tables;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 
-/** One run of one server process, with all four services' machines and stand-ins for their drivers. */
+/** One run of one server process, with the services' machines and stand-ins for their drivers. */
 final class Node {
     final SimulatedProcess process;
     final Engine engine;
@@ -43,6 +44,7 @@ final class Node {
                 new Couriers(sns),
                 Undelivered.MACHINES,
                 new Streams(false),
+                new Tables(),
                 new DeliveryStreams(false, new FirehoseDriver(world, this)));
         engine = peers == null
                 ? Engine.open(store, platform, kinds)

@@ -11,7 +11,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
- * The real engine and all four services' machines, through random operations and faults, against a model. A seed fixes
+ * The real engine and the services' machines, through random operations and faults, against a model. A seed fixes
  * the whole run. {@code -Dkhlong.simulation.seeds=400} makes over a million operations of it.
  */
 class SimulationTest {
@@ -51,7 +51,10 @@ class SimulationTest {
                             "restarts compared",
                             "duplicates dropped",
                             "FIFO dead letters followed",
-                            "replays");
+                            "replays",
+                            "leases taken",
+                            "transactions added up",
+                            "items expired");
         }
     }
 

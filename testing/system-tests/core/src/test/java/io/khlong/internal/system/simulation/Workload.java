@@ -20,6 +20,7 @@ final class Workload {
         topics.addAll();
         addStream();
         addDeliveryStream();
+        mix.add(6, new TableModel(world));
     }
 
     List<Actor> actors() {

@@ -1,5 +1,10 @@
 package io.khlong.internal.system.tables;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static software.amazon.awssdk.services.dynamodb.model.AttributeValue.fromN;
+import static software.amazon.awssdk.services.dynamodb.model.AttributeValue.fromS;
+
 import io.khlong.internal.system.support.Await;
 import io.khlong.internal.system.support.TestServer;
 import java.util.LinkedHashMap;
@@ -7,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
 import software.amazon.awssdk.services.dynamodb.model.AttributeDefinition;
 import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
@@ -20,17 +26,11 @@ import software.amazon.awssdk.services.dynamodb.model.Projection;
 import software.amazon.awssdk.services.dynamodb.model.QueryRequest;
 import software.amazon.awssdk.services.dynamodb.model.ScalarAttributeType;
 import software.amazon.awssdk.services.dynamodb.model.ScanRequest;
-import software.amazon.awssdk.services.dynamodb.model.Stream;
 import software.amazon.awssdk.services.dynamodb.model.TableDescription;
 import software.amazon.awssdk.services.dynamodb.model.UpdateItemRequest;
 import software.amazon.awssdk.services.dynamodb.model.UpdateItemResponse;
 import software.amazon.awssdk.services.dynamodb.model.UpdateTableResponse;
 import software.amazon.awssdk.services.dynamodb.model.WriteRequest;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
-
-import static software.amazon.awssdk.services.dynamodb.model.AttributeValue.fromN;
-import static software.amazon.awssdk.services.dynamodb.model.AttributeValue.fromS;
 
 /** A table of a test's own, whose partition key is the string {@code pk} and whose sort key, if any, is {@code sk}. */
 record TestTable(DynamoDbClient client, String name) {
@@ -45,20 +45,28 @@ record TestTable(DynamoDbClient client, String name) {
     }
 
     static CreateTableRequest.Builder request(String name, ScalarAttributeType sortType) {
-        CreateTableRequest.Builder request = CreateTableRequest.builder().tableName(name).billingMode(BillingMode.PAY_PER_REQUEST);
+        CreateTableRequest.Builder request =
+                CreateTableRequest.builder().tableName(name).billingMode(BillingMode.PAY_PER_REQUEST);
         return sortType == null
                 ? request.keySchema(keySchema("pk")).attributeDefinitions(defined("pk", ScalarAttributeType.S))
-                : request.keySchema(keySchema("pk", "sk")).attributeDefinitions(defined("pk", ScalarAttributeType.S), defined("sk", sortType));
+                : request.keySchema(keySchema("pk", "sk"))
+                        .attributeDefinitions(defined("pk", ScalarAttributeType.S), defined("sk", sortType));
     }
 
     static List<KeySchemaElement> keySchema(String... names) {
         return IntStream.range(0, names.length)
-                .mapToObj(i -> KeySchemaElement.builder().attributeName(names[i]).keyType(i == 0 ? KeyType.HASH : KeyType.RANGE).build())
+                .mapToObj(i -> KeySchemaElement.builder()
+                        .attributeName(names[i])
+                        .keyType(i == 0 ? KeyType.HASH : KeyType.RANGE)
+                        .build())
                 .toList();
     }
 
     static AttributeDefinition defined(String name, ScalarAttributeType type) {
-        return AttributeDefinition.builder().attributeName(name).attributeType(type).build();
+        return AttributeDefinition.builder()
+                .attributeName(name)
+                .attributeType(type)
+                .build();
     }
 
     /** Names and values in turn. A value is a string, a number or an attribute value. */
@@ -78,8 +86,11 @@ record TestTable(DynamoDbClient client, String name) {
     }
 
     static void assertInvalid(Runnable call, String message) {
-        assertThatExceptionOfType(DynamoDbException.class).isThrownBy(call::run).withMessageContaining(message)
-                .satisfies(error -> assertThat(error.awsErrorDetails().errorCode()).isEqualTo("ValidationException"));
+        assertThatExceptionOfType(DynamoDbException.class)
+                .isThrownBy(call::run)
+                .withMessageContaining(message)
+                .satisfies(
+                        error -> assertThat(error.awsErrorDetails().errorCode()).isEqualTo("ValidationException"));
     }
 
     void put(Object... namesAndValues) {
@@ -88,8 +99,11 @@ record TestTable(DynamoDbClient client, String name) {
 
     void putAll(List<Map<String, AttributeValue>> items) {
         for (int from = 0; from < items.size(); from += 25) {
-            List<WriteRequest> writes = items.stream().skip(from).limit(25).map(TestTable::toPut).toList();
-            assertThat(client.batchWriteItem(batch -> batch.requestItems(Map.of(name, writes))).unprocessedItems()).isEmpty();
+            List<WriteRequest> writes =
+                    items.stream().skip(from).limit(25).map(TestTable::toPut).toList();
+            assertThat(client.batchWriteItem(batch -> batch.requestItems(Map.of(name, writes)))
+                            .unprocessedItems())
+                    .isEmpty();
         }
     }
 
@@ -107,11 +121,13 @@ record TestTable(DynamoDbClient client, String name) {
     }
 
     List<Map<String, AttributeValue>> scan(Consumer<ScanRequest.Builder> rest) {
-        return client.scanPaginator(scan -> rest.accept(scan.tableName(name))).items().stream().toList();
+        return client.scanPaginator(scan -> rest.accept(scan.tableName(name))).items().stream()
+                .toList();
     }
 
     List<Map<String, AttributeValue>> query(Consumer<QueryRequest.Builder> rest) {
-        return client.queryPaginator(query -> rest.accept(query.tableName(name))).items().stream().toList();
+        return client.queryPaginator(query -> rest.accept(query.tableName(name))).items().stream()
+                .toList();
     }
 
     TableDescription describe() {
@@ -119,17 +135,25 @@ record TestTable(DynamoDbClient client, String name) {
     }
 
     /** Its keys are strings. */
+    @SuppressWarnings("unchecked") // The SDK's builders take varargs of a generic type.
     UpdateTableResponse addIndex(String index, Consumer<Projection.Builder> projection, String... keys) {
         return client.updateTable(update -> update.tableName(name)
-                .attributeDefinitions(Stream.of(keys).map(key -> defined(key, ScalarAttributeType.S)).toList())
-                .globalSecondaryIndexUpdates(change -> change.create(create -> create.indexName(index).keySchema(keySchema(keys)).projection(projection))));
+                .attributeDefinitions(Stream.of(keys)
+                        .map(key -> defined(key, ScalarAttributeType.S))
+                        .toList())
+                .globalSecondaryIndexUpdates(change -> change.create(create ->
+                        create.indexName(index).keySchema(keySchema(keys)).projection(projection))));
     }
 
     void awaitIndexes() {
-        Await.until("the backfill ends", () -> describe().globalSecondaryIndexes().stream().allMatch(index -> index.indexStatus() == IndexStatus.ACTIVE));
+        Await.until(
+                "the backfill ends",
+                () -> describe().globalSecondaryIndexes().stream()
+                        .allMatch(index -> index.indexStatus() == IndexStatus.ACTIVE));
     }
 
     void setTimeToLive(String attribute, boolean enabled) {
-        client.updateTimeToLive(update -> update.tableName(name).timeToLiveSpecification(ttl -> ttl.attributeName(attribute).enabled(enabled)));
+        client.updateTimeToLive(update -> update.tableName(name)
+                .timeToLiveSpecification(ttl -> ttl.attributeName(attribute).enabled(enabled)));
     }
 }
