@@ -18,8 +18,24 @@ public sealed interface ItemCondition {
 
     boolean holds(Map<String, Value> item);
 
+    /** The paths and constants that it looks at. */
+    Stream<Operand> operands();
+
     /** The top-level attributes that it looks at. */
-    Stream<String> attributes();
+    default Stream<String> attributes() {
+        return operands()
+                .flatMap(
+                        operand -> operand instanceof Operand.Path path ? Stream.of(path.attribute()) : Stream.empty());
+    }
+
+    /** Roughly how many simple comparisons it takes to test a small item. */
+    default long cost() {
+        return operands()
+                .mapToLong(operand -> operand instanceof Operand.Constant constant
+                        ? 1 + constant.value().size() / 64
+                        : 1)
+                .sum();
+    }
 
     enum Relation {
         EQ("="),
@@ -77,11 +93,9 @@ public sealed interface ItemCondition {
         }
 
         @Override
-        public Stream<String> attributes() {
+        public Stream<Operand> operands() {
             return Stream.concat(Stream.of(subject), arguments.stream())
-                    .map(operand -> operand instanceof Operand.Size size ? size.of() : operand)
-                    .flatMap(operand ->
-                            operand instanceof Operand.Path path ? Stream.of(path.attribute()) : Stream.empty());
+                    .map(operand -> operand instanceof Operand.Size size ? size.of() : operand);
         }
 
         private static boolean ordered(Value left, @Nullable Value right, IntPredicate wanted) {
@@ -118,8 +132,8 @@ public sealed interface ItemCondition {
         }
 
         @Override
-        public Stream<String> attributes() {
-            return negated.attributes();
+        public Stream<Operand> operands() {
+            return negated.operands();
         }
     }
 
@@ -140,8 +154,8 @@ public sealed interface ItemCondition {
         }
 
         @Override
-        public Stream<String> attributes() {
-            return parts.stream().flatMap(ItemCondition::attributes);
+        public Stream<Operand> operands() {
+            return parts.stream().flatMap(ItemCondition::operands);
         }
     }
 }

@@ -13,10 +13,13 @@ import org.jspecify.annotations.Nullable;
 public final class Placeholders {
     private static final String NAMES = "ExpressionAttributeNames";
     private static final String VALUES = "ExpressionAttributeValues";
+    /** AWS's limit on all of a request's values. Each use counts here, since each costs time in the table's turn. */
+    private static final int MAX_VALUE_BYTES = 2 << 20;
 
     private final Map<String, String> names;
     private final Map<String, Value> values;
     private final Set<String> used = new HashSet<>();
+    private long valueBytes;
 
     public Placeholders(@Nullable Map<String, String> names, @Nullable Map<String, Value> values) {
         this.names = checked(names, NAMES, '#');
@@ -54,7 +57,12 @@ public final class Placeholders {
     @Nullable
     Value value(String key) {
         used.add(key);
-        return values.get(key);
+        Value value = values.get(key);
+        valueBytes += value == null ? 0 : value.size();
+        if (valueBytes > MAX_VALUE_BYTES) {
+            throw TableError.VALIDATION.because("The values in the expressions exceed 2 MB, counting each use of one");
+        }
+        return value;
     }
 
     /** Called once all expressions have been parsed. */

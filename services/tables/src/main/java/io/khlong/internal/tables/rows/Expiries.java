@@ -21,6 +21,8 @@ import org.jspecify.annotations.Nullable;
 /** A table's time to live: a row for each item that has the attribute, in order of the second at which it expires. */
 public final class Expiries extends DerivedRows {
     private static final int ROWS_PER_SLICE = 256;
+    /** In 2001. Anything smaller is certainly no time to live, and gets no row. */
+    private static final BigDecimal FIRST_SECOND = BigDecimal.valueOf(1_000_000_000);
     /** Tens of thousands of years off. A time in milliseconds is beyond it, and never comes. */
     private static final BigDecimal LAST_SECOND = BigDecimal.valueOf(1L << 40);
     /** As on AWS, an older time is taken for a mistake, such as a duration, and the item stays. */
@@ -63,7 +65,7 @@ public final class Expiries extends DerivedRows {
 
     private @Nullable Key rowOf(Key key, Map<String, Value> item) {
         if (item.get(attribute) instanceof Value.Numeric time
-                && time.number().signum() > 0
+                && time.number().compareTo(FIRST_SECOND) >= 0
                 && time.number().compareTo(LAST_SECOND) < 0) {
             // A lock that compares whole seconds itself must not lose its item during its last one.
             return KeyBytes.append(space.number(time.number().longValue() + 1), keyBytes.digest(key.bytes()));

@@ -28,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 public record ReadSlice(Selection selection, @Nullable Map<String, Value> startAfter, int maxItems, long maxBytes)
         implements Command<TableMachine, ReadSlice.Found> {
     private static final int ITEMS_PER_TURN = 1_000;
+    private static final long COST_PER_TURN = 100_000;
     private static final long BYTES_PER_TURN = 256 << 10;
 
     /** The API's {@code Select}. */
@@ -81,9 +82,18 @@ public record ReadSlice(Selection selection, @Nullable Map<String, Value> startA
             }
         }
         SortedItems.Slice slice =
-                rows.read(turn, range, Math.min(maxItems, ITEMS_PER_TURN), Math.min(maxBytes, BYTES_PER_TURN));
+                rows.read(turn, range, Math.min(maxItems, itemsPerTurn()), Math.min(maxBytes, BYTES_PER_TURN));
         table.traffic.read += slice.items().size();
         return select(turn, slice, keyNames);
+    }
+
+    /** A long filter or projection gets fewer items at a time. */
+    private int itemsPerTurn() {
+        long cost = (selection.filter == null ? 0 : selection.filter.cost())
+                + (selection.projection == null
+                        ? 0
+                        : selection.projection.paths().size());
+        return (int) Math.min(ITEMS_PER_TURN, 1 + COST_PER_TURN / (1 + cost));
     }
 
     private SecondaryIndex readable(TableItems table, String name) {

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.khlong.internal.engine.machine.Rejection;
+import io.khlong.internal.tables.expression.ConditionExpression;
+import io.khlong.internal.tables.expression.Placeholders;
 import io.khlong.internal.tables.item.Value;
 import java.util.Collections;
 import java.util.HashMap;
@@ -195,6 +197,14 @@ class ExpressionTest {
                 .hasMessageContaining("too many nesting levels");
         assertThat(SampleItem.condition("n=:1 OR ".repeat(500) + "n=:10").holds(SampleItem.ITEM))
                 .isTrue();
+    }
+
+    @Test
+    void aLargeValueCannotBeUsedWithoutEnd() {
+        Placeholders large = new Placeholders(null, Map.of(":v", new Value.Text("x".repeat(1 << 20))));
+
+        assertThatThrownBy(() -> ConditionExpression.parse("ConditionExpression", "s IN (:v, :v, :v)", large))
+                .hasMessageContaining("exceed 2 MB");
     }
 
     @Test

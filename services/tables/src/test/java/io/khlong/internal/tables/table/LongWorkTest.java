@@ -6,6 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.khlong.internal.engine.simulation.Simulation;
+import io.khlong.internal.tables.expression.ConditionExpression;
+import io.khlong.internal.tables.expression.ItemCondition;
+import io.khlong.internal.tables.expression.Placeholders;
 import io.khlong.internal.tables.item.Items;
 import io.khlong.internal.tables.item.Numbers;
 import io.khlong.internal.tables.item.Value;
@@ -94,6 +97,7 @@ class LongWorkTest {
         table.call(new TableCommands.SetTimeToLive("expires", true));
         List<Value> kept = List.of(
                 number(3600),
+                number(START - 6 * 365 * 86_400),
                 number(START * 1000),
                 number(-1),
                 Numbers.parse("1e100"),
@@ -109,6 +113,22 @@ class LongWorkTest {
         assertThat(table.read(null, new ItemRange.Segment(0, 1), 100))
                 .map(item -> item.get("expires"))
                 .containsExactlyInAnyOrderElementsOf(kept);
+    }
+
+    @Test
+    void aCostlyFilterIsGivenFewItemsInATurn() {
+        fill("owner", text("a"));
+        ItemCondition filter = ConditionExpression.parse(
+                "FilterExpression",
+                "contains(:long, pk)",
+                new Placeholders(null, Map.of(":long", text("x".repeat(1 << 20)))));
+        ReadSlice.Selection selection =
+                new ReadSlice.Selection(null, new ItemRange.Segment(0, 1), filter, null, ReadSlice.Select.COUNT);
+
+        ReadSlice.Found found = table.call(new ReadSlice(selection, null, ITEMS, 1 << 20));
+
+        assertThat(found.scanned()).isBetween(1, 10);
+        assertThat(found.lastKey()).isNotNull();
     }
 
     @Test
