@@ -32,6 +32,7 @@
     <module>services/sts</module>
     <module>services/sqs</module>
     <module>services/kinesis</module>
+    <module>services/buckets</module>
     <module>services/firehose</module>
     <module>services/firehose-formats</module>
     <module>services/sns</module>

@@ -20,6 +20,11 @@
     </dependency>
     <dependency>
       <groupId>io.khlong</groupId>
+      <artifactId>khlong-buckets</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.khlong</groupId>
       <artifactId>khlong-plugin</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -43,7 +43,7 @@ public final class EmbeddedServer implements AutoCloseable {
             throw new IllegalStateException("Cannot make a temporary folder for Firehose's buckets", e);
         }
         try {
-            server = call(() -> KhlongServer.start(options(flags, folder)));
+            server = call(() -> KhlongServer.startEmbedded(options(flags, folder)));
         } catch (RuntimeException e) {
             cleanUp();
             throw e;

@@ -8,6 +8,7 @@ import io.khlong.internal.kit.admin.AdminRequest;
 import io.khlong.internal.kit.admin.AdminRoute;
 import io.khlong.internal.kit.auth.Authorizer;
 import io.khlong.internal.wire.aws.Authenticator;
+import io.khlong.internal.wire.aws.RestClaims;
 import io.khlong.internal.wire.http.Exchange;
 import io.khlong.internal.wire.http.HttpHandler;
 import java.util.ArrayList;
@@ -27,14 +28,24 @@ final class AdminRoutes implements HttpHandler {
     private final OriginGuard origins;
     private final @Nullable Authorizer authorizer;
     private final HttpHandler services;
+    private final RestClaims claims;
+    private final HttpHandler rest;
 
     private record Prefixed(String prefix, AdminRoute route) {}
 
     /** The authorizer is null on a server without keys. */
-    AdminRoutes(List<AdminRoute> table, OriginGuard origins, @Nullable Authorizer authorizer, HttpHandler services) {
+    AdminRoutes(
+            List<AdminRoute> table,
+            OriginGuard origins,
+            @Nullable Authorizer authorizer,
+            HttpHandler services,
+            RestClaims claims,
+            HttpHandler rest) {
         this.origins = origins;
         this.authorizer = authorizer;
         this.services = services;
+        this.claims = claims;
+        this.rest = rest;
         for (AdminRoute route : table) {
             String path = route.path();
             if (path.endsWith("*")) {
@@ -46,8 +57,28 @@ final class AdminRoutes implements HttpHandler {
         longestFirst.sort(Comparator.comparingInt(prefixed -> -prefixed.prefix().length()));
     }
 
+    /** No bucket's name starts with an underscore, and a route here can be signed for any service. */
+    @Override
+    public boolean isRest(Exchange head) {
+        return switch (claims.claim(head)) {
+            case NONE -> false;
+            case BY_HOST -> true;
+            case BY_SIGNATURE -> !head.path().startsWith("/_");
+            case BY_DEFAULT ->
+                !head.path().startsWith("/_")
+                        && !exact.containsKey(head.path())
+                        && under(head.path(), head.method()) == null;
+        };
+    }
+
     @Override
     public void handle(Exchange exchange) {
+        if (exchange.isRest()) {
+            if (origins.admitsToBuckets(exchange)) {
+                rest.handle(exchange);
+            }
+            return;
+        }
         String path = exchange.path();
         List<AdminRoute> atPath = exact.get(path);
         AdminRoute route = atPath == null ? under(path, exchange.method()) : among(atPath, exchange.method());
@@ -70,7 +101,7 @@ final class AdminRoutes implements HttpHandler {
 
     @Override
     public void refuse(Exchange exchange, int status, String code, String message) {
-        services.refuse(exchange, status, code, message);
+        (exchange.isRest() ? rest : services).refuse(exchange, status, code, message);
     }
 
     private void serve(AdminRoute route, Exchange exchange) {

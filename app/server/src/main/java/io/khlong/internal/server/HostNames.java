@@ -1,15 +1,15 @@
 package io.khlong.internal.server;
 
 import io.khlong.internal.server.tls.TlsOptions;
+import io.khlong.internal.wire.aws.VirtualHosts;
 import io.netty.util.NetUtil;
 import java.net.InetAddress;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** The names that a server on loopback knows itself by. A page's owner can point any other name at it. */
+/** The names that a server knows itself by. A page's owner can point any other name at one that is on loopback. */
 final class HostNames {
     /** Nobody can register these, or those below them. */
     private static final List<String> LOCAL = List.of(
@@ -22,13 +22,11 @@ final class HostNames {
             "host.containers.internal");
 
     private final List<String> names = new ArrayList<>();
+    private final boolean onLoopback;
+    private final VirtualHosts buckets;
 
     HostNames(ServerOptions options, boolean onLoopback) {
-        if (!onLoopback) {
-            // Its clients come by whatever names their network has for it.
-            names.add("*");
-            return;
-        }
+        this.onLoopback = onLoopback;
         names.addAll(LOCAL);
         names.add(options.host());
         names.addAll(options.security().allowedHosts());
@@ -40,7 +38,19 @@ final class HostNames {
         addHostOf(database == null ? null : database.advertiseUrl());
         TlsOptions tls = options.tls();
         names.addAll(tls == null ? List.of() : tls.names());
-        names.replaceAll(HostNames::bare);
+        names.replaceAll(VirtualHosts::bare);
+        buckets = new VirtualHosts(
+                names.stream().filter(name -> !name.startsWith("*")).distinct().toList());
+    }
+
+    VirtualHosts buckets() {
+        return buckets;
+    }
+
+    /** Whether the Host header is a bucket's name in front of one of these. */
+    boolean isOfBucket(String authority) {
+        String host = VirtualHosts.bare(authority);
+        return buckets.serverNames().stream().anyMatch(name -> host.endsWith("." + name));
     }
 
     private void addHostOf(@Nullable URI url) {
@@ -51,14 +61,14 @@ final class HostNames {
 
     /** Takes a Host header. */
     boolean includes(String authority) {
-        String host = bare(authority);
+        if (!onLoopback) {
+            // Its clients come by whatever names their network has for it.
+            return true;
+        }
+        String host = VirtualHosts.bare(authority);
         InetAddress address = NetUtil.createInetAddressFromIpAddressString(host);
         return (address != null && (address.isLoopbackAddress() || address.isAnyLocalAddress()))
                 || names.stream()
                         .anyMatch(name -> name.startsWith("*") ? host.endsWith(name.substring(1)) : host.equals(name));
-    }
-
-    private static String bare(String authority) {
-        return authority.strip().toLowerCase(Locale.ROOT).replaceFirst("\\.?(?::\\d*)?$", "");
     }
 }

@@ -63,9 +63,9 @@ public final class KhlongServer implements AutoCloseable {
     private @Nullable TestControls testControls;
     private List<AdminRoute> adminRoutes = List.of();
 
-    private KhlongServer(ServerOptions options) {
+    private KhlongServer(ServerOptions options, boolean embedded) {
         try {
-            endpoint = assemble(options);
+            endpoint = assemble(options, embedded);
         } catch (StoreException e) {
             close();
             throw new StartException(String.valueOf(e.getMessage()), e);
@@ -82,7 +82,12 @@ public final class KhlongServer implements AutoCloseable {
      * @throws StartException with nothing left open
      */
     public static KhlongServer start(ServerOptions options) {
-        return new KhlongServer(options);
+        return new KhlongServer(options, false);
+    }
+
+    /** As {@link #start}, for the Java API. */
+    public static KhlongServer startEmbedded(ServerOptions options) {
+        return new KhlongServer(options, true);
     }
 
     public URI endpoint() {
@@ -103,7 +108,7 @@ public final class KhlongServer implements AutoCloseable {
         var unused = broken.thenAccept(listener);
     }
 
-    private URI assemble(ServerOptions options) {
+    private URI assemble(ServerOptions options, boolean embedded) {
         int cores = Runtime.getRuntime().availableProcessors();
         long heap = Runtime.getRuntime().maxMemory();
         // A hop between threads costs more than a sync, so a small machine does best with one loop.
@@ -134,7 +139,7 @@ public final class KhlongServer implements AutoCloseable {
                 + NetUtil.toSocketAddressString(options.host(), http.address().getPort());
         URI given = options.publicUrl();
         String publicUrl = given == null ? null : given.toString().replaceFirst("/+$", "");
-        Services services = new Services(options, requireNonNullElse(publicUrl, bound), memory);
+        Services services = new Services(options, requireNonNullElse(publicUrl, bound), memory, embedded);
         Engine engine = deployment.openEngine(store, platform, services.machineKinds());
         HttpHandler handler = services.connect(
                 engine,

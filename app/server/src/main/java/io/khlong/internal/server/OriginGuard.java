@@ -17,6 +17,7 @@ import io.netty.util.AsciiString;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,8 +27,11 @@ import org.jspecify.annotations.Nullable;
 final class OriginGuard {
     private static final AsciiString FETCH_SITE = AsciiString.cached("sec-fetch-site");
     private static final Set<String> LINKS_IN_MESSAGES = Set.of("ConfirmSubscription", "Unsubscribe");
+    private static final Pattern LOCAL_PAGE =
+            Pattern.compile("https?://(?:localhost|127\\.0\\.0\\.1|\\[::1])(?::\\d+)?/.*");
     private static final Alphabet HEADER_LIST = Alphabet.VISIBLE.with(" ");
-    private static final String EXPOSED = "x-amzn-RequestId, x-amzn-query-error, x-amz-id-2, Date";
+    private static final String EXPOSED =
+            "x-amzn-RequestId, x-amzn-query-error, x-amz-request-id, x-amz-id-2, Date, ETag";
 
     private final SecurityOptions security;
     private final @Nullable String publicOrigin;
@@ -57,12 +61,68 @@ final class OriginGuard {
         if (route == null ? isSelfContainedLink(exchange) : isHarmless(route, exchange)) {
             return true;
         }
+        return refusePage(exchange, origin);
+    }
+
+    /** The same for S3's requests. A bucket's CORS rules can let a page in, and a browser holds the page to them. */
+    boolean admitsToBuckets(Exchange exchange) {
+        String origin = exchange.header(HttpHeaderNames.ORIGIN);
+        if (origin != null && Alphabet.VISIBLE.spells(origin) && isNamed(origin, exchange)) {
+            return share(exchange, origin);
+        }
+        // Only a signature gets in, and a browser adds none of its own accord.
+        if (security.hasKeys() || exchange.method().equals("OPTIONS")) {
+            return true;
+        }
+        String host = requireNonNullElse(exchange.header(HttpHeaderNames.HOST), "localhost");
+        String site = exchange.header(FETCH_SITE);
+        if (exchange.method().equals("GET") || exchange.method().equals("HEAD")) {
+            if (!names.includes(host) && !names.isOfBucket(host)) {
+                return refuse(exchange, unknownName(host));
+            }
+            // With an origin, the page can read the reply only if the bucket allows it. Without one, it is embedding
+            // it.
+            return origin != null
+                    || !"cross-site".equals(site)
+                    || isLinkOrLocalPage(exchange)
+                    || refusePage(exchange, null);
+        }
+        return origin == null
+                || isOwn(origin, exchange, site != null && site.equals("same-origin"))
+                || (!origin.endsWith("://" + host) && needsPreflight(exchange))
+                || refusePage(exchange, origin);
+    }
+
+    private static boolean isLinkOrLocalPage(Exchange exchange) {
+        return "document".equals(exchange.header("sec-fetch-dest"))
+                || LOCAL_PAGE
+                        .matcher(requireNonNullElse(exchange.header(HttpHeaderNames.REFERER), ""))
+                        .matches();
+    }
+
+    /** If so, a browser that sent it to another origin has asked the bucket first. */
+    private static boolean needsPreflight(Exchange exchange) {
+        return !exchange.method().equals("POST")
+                || exchange.header(HttpHeaderNames.AUTHORIZATION) != null
+                || "application/xml".equals(exchange.header(HttpHeaderNames.CONTENT_TYPE));
+    }
+
+    private static boolean refusePage(Exchange exchange, @Nullable String origin) {
         String page = origin == null ? "another site" : Excerpt.of(origin);
-        exchange.respond(AdminReplies.error(
-                403,
+        return refuse(
+                exchange,
                 "A web page from " + page + " may not call this server. To allow it, name its origin in "
-                        + "--cors-origin, or in --public-url if that is the server's own address."));
+                        + "--cors-origin, or in --public-url if that is the server's own address.");
+    }
+
+    private static boolean refuse(Exchange exchange, String reason) {
+        exchange.respond(AdminReplies.error(403, reason));
         return false;
+    }
+
+    private static String unknownName(String host) {
+        return "This server does not answer a GET under the name " + Excerpt.of(host)
+                + ", which a web page may have pointed at it. To allow that, give --allow-host or --public-url.";
     }
 
     /** Any other method than these would have come with the page's origin. */
@@ -73,8 +133,7 @@ final class OriginGuard {
         String host = exchange.header(HttpHeaderNames.HOST);
         String refusal = null;
         if (host != null && !names.includes(host)) {
-            refusal = "This server does not answer a GET under the name " + Excerpt.of(host)
-                    + ", which a web page may have pointed at it. To allow that, give --allow-host or --public-url.";
+            refusal = unknownName(host);
         } else if (route == null && noFetchMetadata && isFromBrowser(exchange)) {
             refusal =
                     "A browser may not call the AWS APIs by GET under this name, since any page could make it do so. Use localhost.";
@@ -83,8 +142,7 @@ final class OriginGuard {
                 || (route == null ? isSelfContainedLink(exchange) : route.access() == AdminRoute.Access.PUBLIC)) {
             return true;
         }
-        exchange.respond(AdminReplies.error(403, refusal));
-        return false;
+        return refuse(exchange, refusal);
     }
 
     /** A page cannot take either header off a request to another origin. Scripts that pose as Mozilla lack the second. */

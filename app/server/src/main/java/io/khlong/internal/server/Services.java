@@ -18,9 +18,13 @@ import io.khlong.internal.plugin.ServiceModule;
 import io.khlong.internal.plugin.console.StatusCollector;
 import io.khlong.internal.server.plugins.Plugins;
 import io.khlong.internal.server.testing.TestControls;
+import io.khlong.internal.wire.aws.Authenticator;
 import io.khlong.internal.wire.aws.AwsRouter;
 import io.khlong.internal.wire.aws.AwsService;
 import io.khlong.internal.wire.aws.Interceptor;
+import io.khlong.internal.wire.aws.RestClaims;
+import io.khlong.internal.wire.aws.RestRouter;
+import io.khlong.internal.wire.aws.RestService;
 import io.khlong.internal.wire.http.HttpHandler;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -42,7 +46,7 @@ final class Services implements AutoCloseable {
     private @Nullable TestControls testControls;
     private @Nullable ConsoleRoutes console;
 
-    Services(ServerOptions options, String baseUrl, MemoryBudget memory) {
+    Services(ServerOptions options, String baseUrl, MemoryBudget memory, boolean embedded) {
         this.options = options;
         this.baseUrl = baseUrl;
         requests.setLogging(options.logRequests());
@@ -52,6 +56,8 @@ final class Services implements AutoCloseable {
                 options.security().enforcePolicies(),
                 options.isInMemory(),
                 options.holdsRealData(),
+                options.database() != null,
+                embedded,
                 options.dataFolder(),
                 baseUrl,
                 outbound,
@@ -83,14 +89,22 @@ final class Services implements AutoCloseable {
         AccessKeys keys =
                 options.security().hasKeys() ? new AccessKeys(options.security().keys()) : null;
         Authorizer authorizer = keys == null ? null : new Authorizer(engine, keys, apis);
-        AwsRouter router = new AwsRouter(
-                apis,
-                requireNonNullElse(keys, options.resources().withoutKeys()),
-                interceptors(authorizer, forAll),
-                publicUrl);
+        Authenticator authenticator =
+                requireNonNullElse(keys, options.resources().withoutKeys());
+        List<Interceptor> interceptors = interceptors(authorizer, forAll);
+        RestService objects = apis.stream()
+                .filter(RestService.class::isInstance)
+                .map(RestService.class::cast)
+                .findFirst()
+                .orElseThrow();
         routeTable = List.copyOf(adminRoutes(engine));
         return requests.watching(new AdminRoutes(
-                routeTable, new OriginGuard(options.security(), options.publicUrl(), names), authorizer, router));
+                routeTable,
+                new OriginGuard(options.security(), options.publicUrl(), names),
+                authorizer,
+                new AwsRouter(apis, authenticator, interceptors, publicUrl),
+                new RestClaims(names.buckets(), apis),
+                new RestRouter(objects, authenticator, interceptors, names.buckets(), publicUrl)));
     }
 
     /** The first is outermost. */

@@ -15,6 +15,7 @@ import tools.jackson.databind.json.JsonMapper;
 record ApiModel(
         Service service,
         Map<String, OperationFacts> operations,
+        @Nullable Map<String, RouteFacts> routes,
         Map<String, ErrorFacts> errors,
         Map<String, ShapeFacts> shapes) {
     static final JsonMapper JSON = JsonMapper.builder()
@@ -30,13 +31,17 @@ record ApiModel(
 
     record OperationFacts(String input, @Nullable String output) {}
 
+    /** How a REST API's operation is called. The query and the headers are those that it must have. */
+    record RouteFacts(String method, String path, List<String> query, List<String> headers, int status) {}
+
     record ErrorFacts(String queryCode, int status) {}
 
     record MemberFacts(
             String shape,
             @Nullable Boolean required,
             @Nullable String queryName,
-            @Nullable Boolean flattened) {}
+            @Nullable Boolean flattened,
+            @Nullable String location) {}
 
     /** A list's item is its {@code value}. */
     record ShapeFacts(
@@ -82,6 +87,7 @@ record ApiModel(
     String toJson() {
         return "{\n\"service\": " + JSON.writeValueAsString(service)
                 + section("operations", operations)
+                + (routes == null ? "" : section("routes", routes))
                 + section("errors", errors)
                 + section("shapes", shapes)
                 + "\n}\n";

@@ -3,16 +3,19 @@ package io.khlong.internal.codegen;
 import io.khlong.internal.codegen.ApiModel.ErrorFacts;
 import io.khlong.internal.codegen.ApiModel.MemberFacts;
 import io.khlong.internal.codegen.ApiModel.OperationFacts;
+import io.khlong.internal.codegen.ApiModel.RouteFacts;
 import io.khlong.internal.codegen.ApiModel.ShapeFacts;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -57,7 +60,47 @@ public final class ExtractModel {
                 metadata.path("targetPrefix").asString(null),
                 metadata.path("jsonVersion").asString(null),
                 metadata.path("xmlNamespace").asString(smithy.xmlNamespace()));
-        return new ApiModel(service, operations, errors, shapes);
+        return new ApiModel(service, operations, isRest() ? routes() : null, errors, shapes);
+    }
+
+    private boolean isRest() {
+        return botocore.path("metadata").path("protocol").asString("").startsWith("rest-");
+    }
+
+    /** Of all operations but the deprecated ones, which share their successors' routes. */
+    private Map<String, RouteFacts> routes() {
+        Map<String, RouteFacts> routes = new TreeMap<>();
+        botocore.path("operations").forEachEntry((name, operation) -> {
+            JsonNode http = operation.path("http");
+            String[] uri = http.path("requestUri").asString().split("[?&]", -1);
+            List<String> query = new ArrayList<>(
+                    Stream.of(uri).skip(1).map(pair -> pair.split("=", 2)[0]).toList());
+            query.addAll(requiredIn("querystring", operation));
+            if (!operation.has("deprecated")) {
+                routes.put(
+                        name,
+                        new RouteFacts(
+                                http.path("method").asString(),
+                                uri[0],
+                                query,
+                                requiredIn("header", operation),
+                                http.path("responseCode").asInt(200)));
+            }
+        });
+        return routes;
+    }
+
+    private List<String> requiredIn(String location, JsonNode operation) {
+        JsonNode input = shapeOf(operation.path("input"));
+        return texts(input.path("required")).stream()
+                .map(input.path("members")::path)
+                .filter(member -> member.path("location").asString("").equals(location))
+                .map(member -> member.path("locationName").asString())
+                .toList();
+    }
+
+    private JsonNode shapeOf(JsonNode reference) {
+        return botocore.path("shapes").path(reference.path("shape").asString(""));
     }
 
     private void addError(JsonNode reference) {
@@ -79,8 +122,7 @@ public final class ExtractModel {
     }
 
     private boolean isText(JsonNode reference) {
-        JsonNode shape = botocore.path("shapes").path(reference.path("shape").asString());
-        return shape.path("type").asString().equals("string");
+        return shapeOf(reference).path("type").asString().equals("string");
     }
 
     private String addShape(JsonNode reference) {
@@ -120,14 +162,26 @@ public final class ExtractModel {
                             addShape(member),
                             onlyIfTrue(required.contains(name)),
                             queryName,
-                            onlyIfTrue(smithy.isFlattened(owner, name))));
+                            onlyIfTrue(smithy.isFlattened(owner, name)
+                                    || member.has("flattened")
+                                    || (isRest() && shapeOf(member).has("flattened"))),
+                            locationOf(name, member, structure)));
         });
         return members;
     }
 
+    private static @Nullable String locationOf(String name, JsonNode member, JsonNode structure) {
+        if (structure.path("payload").asString("").equals(name)) {
+            return "payload";
+        }
+        return member.has("xmlAttribute")
+                ? "attribute"
+                : member.path("location").asString(null);
+    }
+
     private MemberFacts element(String owner, String name, JsonNode collection) {
         JsonNode element = collection.path(name);
-        return new MemberFacts(addShape(element), null, queryName(owner, name, element), null);
+        return new MemberFacts(addShape(element), null, queryName(owner, name, element), null, null);
     }
 
     private @Nullable String queryName(String owner, String name, JsonNode member) {

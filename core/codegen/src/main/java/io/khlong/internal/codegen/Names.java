@@ -26,7 +26,12 @@ final class Names {
 
     /** A shape must not hide a class of {@code java.lang} from the code that uses it. */
     static String type(String name) {
-        return name.equals("Record") ? "DataRecord" : capitalized(name);
+        return switch (name) {
+            case "Record" -> "DataRecord";
+            case "Object" -> "ListedObject";
+            case "Error" -> "FailedEntry";
+            default -> capitalized(name);
+        };
     }
 
     static String capitalized(String word) {

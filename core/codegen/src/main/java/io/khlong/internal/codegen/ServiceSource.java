@@ -8,6 +8,8 @@ import com.palantir.javapoet.ParameterizedTypeName;
 import com.palantir.javapoet.TypeName;
 import com.palantir.javapoet.TypeSpec;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 import javax.lang.model.element.Modifier;
 
 /** Generates a service's constants: how it is recognised, its errors, and its operations. */
@@ -21,7 +23,40 @@ final class ServiceSource {
     }
 
     List<TypeSpec> generate() {
-        return List.of(service(), errors(), operations());
+        Map<String, ApiModel.RouteFacts> routes = model.routes();
+        return routes == null
+                ? List.of(service(), errors(), operations())
+                : List.of(service(), errors(), operations(), routes(routes));
+    }
+
+    private TypeSpec routes(Map<String, ApiModel.RouteFacts> routes) {
+        ClassName type = ClassName.get("io.khlong.internal.wire.rest", "RestRoute");
+        CodeBlock all = routes.entrySet().stream()
+                .map(route -> CodeBlock.of(
+                        "new $T($S, $S, $L, $L, $L, $L)",
+                        type,
+                        route.getKey(),
+                        route.getValue().method(),
+                        texts(Stream.of(route.getValue().path().split("/", -1))
+                                .filter(segment -> !segment.isEmpty())
+                                .toList()),
+                        texts(route.getValue().query()),
+                        texts(route.getValue().headers()),
+                        route.getValue().status()))
+                .collect(CodeBlock.joining(",\n"));
+        return holder("Routes")
+                .addField(constant(
+                        ParameterizedTypeName.get(ClassName.get(List.class), type),
+                        "ALL",
+                        CodeBlock.of("$T.of($L)", List.class, all)))
+                .build();
+    }
+
+    private static CodeBlock texts(List<String> texts) {
+        return CodeBlock.of(
+                "$T.of($L)",
+                List.class,
+                texts.stream().map(text -> CodeBlock.of("$S", text)).collect(CodeBlock.joining(", ")));
     }
 
     private TypeSpec service() {

@@ -12,7 +12,9 @@ import com.palantir.javapoet.TypeName;
 import com.palantir.javapoet.TypeSpec;
 import io.khlong.internal.codegen.ApiModel.MemberFacts;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.function.Function;
 import javax.lang.model.element.Modifier;
@@ -63,11 +65,13 @@ final class StructureSource {
         return FieldSpec.builder(ParameterizedTypeName.get(member, field.boxedType()), field.constant())
                 .addModifiers(Modifier.PRIVATE, Modifier.STATIC, Modifier.FINAL)
                 .initializer(
-                        "new $T<>($S, $S, $L, $L)",
+                        "new $T<>($S, $S, $L, $T.$L, $L)",
                         member,
                         field.name(),
                         requireNonNullElse(facts.queryName(), field.name()),
                         facts.flattened() != null,
+                        member.nestedClass("Location"),
+                        requireNonNullElse(facts.location(), "body").toUpperCase(Locale.ROOT),
                         types.codec(facts.shape()))
                 .build();
     }
@@ -95,6 +99,9 @@ final class StructureSource {
                             .addStatement("return this")
                             .build());
         }
+        if (fields.stream().anyMatch(field -> field.name().equals("ChecksumCRC32"))) {
+            type.addMethod(textSetter());
+        }
         CodeBlock built = construct(field -> field.required()
                 ? CodeBlock.of("$T.requireNonNull($N, $S)", Objects.class, field.variable(), field.name())
                 : CodeBlock.of("$N", field.variable()));
@@ -106,11 +113,32 @@ final class StructureSource {
                 .build();
     }
 
+    /** S3's shapes have a member for each kind of checksum, which a handler picks by name. */
+    private MethodSpec textSetter() {
+        MethodSpec.Builder set = MethodSpec.methodBuilder("text")
+                .addModifiers(Modifier.PUBLIC)
+                .returns(builder)
+                .addParameter(String.class, "member")
+                .addParameter(String.class, "value")
+                .beginControlFlow("switch (member)");
+        fields.stream()
+                .filter(field -> field.boxedType().equals(ClassName.get(String.class)))
+                .forEach(field -> set.addStatement("case $S -> this.$N = value", field.name(), field.variable()));
+        return set.addStatement("default -> throw new $T(member)", IllegalArgumentException.class)
+                .endControlFlow()
+                .addStatement("return this")
+                .build();
+    }
+
     private TypeSpec codecClass() {
         MethodSpec.Builder write = override("writeMembers")
                 .addParameter(Types.wireShape("ShapeSink"), "out")
                 .addParameter(record, "value");
-        fields.forEach(field -> write.addStatement("out.member($N, value.$N())", field.constant(), field.variable()));
+        // XML has an element's attributes before its children.
+        fields.stream()
+                .sorted(Comparator.comparing(
+                        field -> !"attribute".equals(field.facts().location())))
+                .forEach(field -> write.addStatement("out.member($N, value.$N())", field.constant(), field.variable()));
         CodeBlock placeholder = construct(field ->
                 field.required() ? CodeBlock.of("$N.shape().placeholder()", field.constant()) : CodeBlock.of("null"));
         return TypeSpec.classBuilder("Codec")

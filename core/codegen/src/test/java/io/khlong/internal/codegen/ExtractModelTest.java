@@ -36,7 +36,7 @@ class ExtractModelTest {
         assertThat(json).doesNotContain("prose");
         assertThat(model.shapes()).containsOnlyKeys("Request", "Names", "Name");
         assertThat(model.shape("Request").members())
-                .containsEntry("Names", new ApiModel.MemberFacts("Names", true, "Name", true));
+                .containsEntry("Names", new ApiModel.MemberFacts("Names", true, "Name", true, null));
         assertThat(model.shape("Names").max()).isEqualTo(10);
         assertThat(model.errors()).containsEntry("Busy", new ApiModel.ErrorFacts("AWS.Busy", 403));
     }

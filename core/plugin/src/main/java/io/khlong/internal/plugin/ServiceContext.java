@@ -8,6 +8,8 @@ import java.nio.file.Path;
  *
  * @param inMemory whether the store is gone when the server stops
  * @param holdsRealData whether it is durable and has access keys, and so is no one's test
+ * @param clustered whether other nodes may share the store, and so take over any resource
+ * @param embedded whether it runs inside a program that started it through the Java API
  * @param baseUrl the public URL, or else the bound address: the start of a URL that is made outside any request
  */
 public record ServiceContext(
@@ -15,6 +17,8 @@ public record ServiceContext(
         boolean enforcePolicies,
         boolean inMemory,
         boolean holdsRealData,
+        boolean clustered,
+        boolean embedded,
         Path dataFolder,
         String baseUrl,
         Outbound outbound,

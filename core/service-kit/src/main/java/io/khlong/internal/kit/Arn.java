@@ -36,6 +36,8 @@ public record Arn(String service, String region, String account, String resource
 
     @Override
     public String toString() {
-        return "arn:" + partitionOf(region) + ":" + service + ":" + region + ":" + account + ":" + resource;
+        // A bucket's name is unique across regions and accounts, so its ARN leaves both out.
+        String place = service.equals("s3") ? ":" : region + ":" + account;
+        return "arn:" + partitionOf(region) + ":" + service + ":" + place + ":" + resource;
     }
 }

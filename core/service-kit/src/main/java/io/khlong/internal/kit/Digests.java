@@ -23,7 +23,8 @@ public final class Digests {
         return HexFormat.of().formatHex(digest);
     }
 
-    private static MessageDigest named(String algorithm) {
+    /** A new one, for data that comes in parts. */
+    public static MessageDigest named(String algorithm) {
         try {
             return MessageDigest.getInstance(algorithm);
         } catch (NoSuchAlgorithmException e) {

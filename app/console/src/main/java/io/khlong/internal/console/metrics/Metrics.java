@@ -71,6 +71,11 @@ public record Metrics(
     /** The stream makes one family at a time, so that thousands of queues need little memory. */
     private <S> CompletableFuture<Stream<MetricSnapshot>> familiesOf(ResourceKind<S> kind, AdminRequest request) {
         return ask(kind.machineKind(), kind.status(false), request)
+                .thenApply(entries -> entries.stream()
+                        .map(entry -> new StatusCollector.Entry<>(
+                                kind.homeOf(entry.address(), entry.status()), entry.status()))
+                        .filter(entry -> request.sees(entry.address().account()))
+                        .toList())
                 .thenApplyAsync(entries -> new ResourceFamilies<>(kind, entries).all(), statuses.background());
     }
 

@@ -38,6 +38,11 @@ public final class RequestMonitor implements Trace.Listener, AutoCloseable {
     public HttpHandler watching(HttpHandler handler) {
         return new HttpHandler() {
             @Override
+            public boolean isRest(Exchange head) {
+                return handler.isRest(head);
+            }
+
+            @Override
             public void handle(Exchange exchange) {
                 exchange.trace().begin(RequestMonitor.this, isLogging());
                 handler.handle(exchange);

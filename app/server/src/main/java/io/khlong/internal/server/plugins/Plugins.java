@@ -1,5 +1,6 @@
 package io.khlong.internal.server.plugins;
 
+import io.khlong.internal.buckets.BucketsPlugin;
 import io.khlong.internal.cloudwatch.CloudWatchPlugin;
 import io.khlong.internal.firehose.FirehosePlugin;
 import io.khlong.internal.kinesis.KinesisPlugin;
@@ -21,6 +22,7 @@ public final class Plugins {
             new KinesisPlugin(),
             new FirehosePlugin(),
             new SnsPlugin(),
+            new BucketsPlugin(),
             new TablesPlugin(),
             new CloudWatchPlugin(),
             new StsPlugin());

@@ -14,6 +14,11 @@ public record TlsOnly(HttpHandler next) implements HttpHandler {
     }
 
     @Override
+    public boolean isRest(Exchange head) {
+        return next.isRest(head);
+    }
+
+    @Override
     public void handle(Exchange exchange) {
         if (exchange.isSecure()
                 || (HEALTH.contains(exchange.path()) && exchange.method().equals("GET"))) {

@@ -21,7 +21,7 @@ record Deliver(long senderId, Origin sender, long settledBelow, long first, List
         }
         Map<Long, Refusal> refusals = new HashMap<>();
         for (int i = 0; i < payloads.size(); i++) {
-            refusals.put(first + i, new Refusal(Refusal.Cause.GONE, "The destination does not exist."));
+            refusals.put(first + i, Refusal.GONE);
         }
         return refusals;
     }

@@ -20,6 +20,8 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.ToIntFunction;
 
 /**
  * The sending half of the hand-off, which moves entries to other machines exactly once and in order, with no
@@ -54,6 +56,7 @@ public final class Outbox implements StatePart {
     private final Set<Link> sendable = new LinkedHashSet<>();
     private final Set<Link> unsaved = new LinkedHashSet<>();
     private final Reservation memory = new Reservation(MemoryBudget.Use.HAND_OFFS);
+    private ToIntFunction<Address> entriesPerDelivery = receiver -> ENTRIES_PER_DELIVERY;
     private long entriesEverAdded;
     private int unreachableLinks;
 
@@ -65,6 +68,11 @@ public final class Outbox implements StatePart {
         this.linkRecords = space.tag('r');
         this.logs = space.tag('l');
         this.cache = cache;
+    }
+
+    /** For receivers to which one entry can be much work, as it is to a topic with many subscribers. */
+    public void limitDeliveries(Predicate<Address> receivers, int entries) {
+        entriesPerDelivery = receiver -> receivers.test(receiver) ? entries : ENTRIES_PER_DELIVERY;
     }
 
     @Override
@@ -124,7 +132,7 @@ public final class Outbox implements StatePart {
         for (int left = DELIVERIES_PER_TURN; left > 0 && nextTimerAt() == 0; left--) {
             Link link = sendable.iterator().next();
             long first = link.log.start();
-            long end = Math.min(link.durableEnd, first + ENTRIES_PER_DELIVERY);
+            long end = Math.min(link.durableEnd, first + entriesPerDelivery.applyAsInt(link.receiver));
             if (memory.ensure(turn, costOf(end - first, link.log.bytesAtMost(first, end, BYTES_PER_DELIVERY)))) {
                 send(turn, link, link.log.read(turn, first, end, BYTES_PER_DELIVERY));
             }

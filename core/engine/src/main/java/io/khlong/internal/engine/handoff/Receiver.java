@@ -12,6 +12,11 @@ public interface Receiver extends Machine {
     @Nullable
     Inbox inbox();
 
+    /** Why it would refuse whatever this sender handed over, or null. It is asked only while it has an inbox. */
+    default @Nullable Refusal refusalOf(Origin sender, long now) {
+        return null;
+    }
+
     /**
      * Takes or refuses each payload, in order; it sees each exactly once. It may read before it changes anything, and
      * throws no {@link Rejection}.

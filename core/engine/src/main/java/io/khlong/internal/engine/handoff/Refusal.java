@@ -2,6 +2,8 @@ package io.khlong.internal.engine.handoff;
 
 /** A receiver's final no to one entry. The detail is fit to show to a user. */
 public record Refusal(Cause cause, String detail) {
+    static final Refusal GONE = new Refusal(Cause.GONE, "The destination does not exist.");
+
     public enum Cause {
         GONE,
         DENIED,

@@ -17,6 +17,11 @@ public interface MachineKind {
     /** For the deletion of a resource that is {@link SetAside}: takes it out of the listings. */
     default void unlist(Address address, Writes writes) {}
 
+    /** The account that may delete a resource that cannot be loaded, for a kind whose addresses do not say. */
+    default String ownerOf(Address address, Decoder root) {
+        return address.account();
+    }
+
     /** For erasing a resource that cannot be loaded: the ids of its data, read from the start of its root record. */
     default List<Long> dataIds(Decoder root) {
         return List.of();

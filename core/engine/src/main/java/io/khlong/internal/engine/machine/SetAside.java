@@ -3,6 +3,7 @@ package io.khlong.internal.engine.machine;
 import io.khlong.internal.engine.codec.Decoder;
 import io.khlong.internal.engine.store.Keyspace;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Stands in for a machine that keeps failing, cannot be read, or does not fit in memory. Its stored data is untouched. */
@@ -10,6 +11,7 @@ public final class SetAside implements Untimed {
     private final MachineKind kind;
     private final Address address;
     private final List<Long> dataIds;
+    private final String owner;
     private final String reason;
     private boolean erased;
 
@@ -17,12 +19,18 @@ public final class SetAside implements Untimed {
     public SetAside(MachineKind kind, Address address, byte @Nullable [] root, String reason) {
         this.kind = kind;
         this.address = address;
-        this.dataIds = root == null ? List.of() : dataIdsIn(root, kind);
+        // Nothing else says where its data is, so that stays on the disk if the root cannot be read.
+        this.dataIds = read(root, kind::dataIds, List.of());
+        this.owner = read(root, in -> kind.ownerOf(address, in), address.account());
         this.reason = reason;
     }
 
     public Address address() {
         return address;
+    }
+
+    public String owner() {
+        return owner;
     }
 
     public String reason() {
@@ -43,12 +51,11 @@ public final class SetAside implements Untimed {
         return Done.DONE;
     }
 
-    private static List<Long> dataIdsIn(byte[] root, MachineKind kind) {
+    private static <T> T read(byte @Nullable [] root, Function<Decoder, T> reader, T otherwise) {
         try {
-            return kind.dataIds(new Decoder(root, Integer.MAX_VALUE));
+            return root == null ? otherwise : reader.apply(new Decoder(root, Integer.MAX_VALUE));
         } catch (RuntimeException unreadable) {
-            // Nothing else says where its data is, so that stays on the disk.
-            return List.of();
+            return otherwise;
         }
     }
 

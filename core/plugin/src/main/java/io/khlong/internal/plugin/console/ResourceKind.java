@@ -2,6 +2,8 @@ package io.khlong.internal.plugin.console;
 
 import io.khlong.internal.engine.machine.Address;
 import io.khlong.internal.engine.machine.Command;
+import io.khlong.internal.engine.store.Key;
+import io.khlong.internal.engine.store.Keyspace;
 import io.khlong.internal.kit.NameIndex;
 import java.util.List;
 import java.util.Map;
@@ -56,6 +58,16 @@ public interface ResourceKind<S> {
 
     default Map<String, Long> failuresByReason(S status) {
         return Map.of();
+    }
+
+    /** The account and region under which it is shown, for a kind whose addresses have neither. */
+    default Address homeOf(Address address, S status) {
+        return address;
+    }
+
+    /** A space with a row under the account and region of each resource. */
+    default Key homes() {
+        return Keyspace.ROOTS.text(machineKind());
     }
 
     default String machineKind() {

@@ -1,6 +1,5 @@
 package io.khlong.internal.plugin.console;
 
-import io.khlong.internal.engine.machine.Address;
 import io.khlong.internal.engine.runtime.Engine;
 import io.khlong.internal.engine.store.Key;
 import io.khlong.internal.engine.store.Keyspace;
@@ -27,28 +26,26 @@ public record Scopes(String account, List<Scope> scopes) {
             Set<Scope> scopes =
                     new TreeSet<>(Comparator.comparing(Scope::account).thenComparing(Scope::region));
             kinds.stream()
-                    .flatMap(kind -> Stream.concat(Stream.of(kind.machineKind()), kind.relatedMachineKinds().stream()))
-                    .map(Keyspace.ROOTS::text)
-                    .forEach(ofKind -> collect(store, open ? ofKind : ofKind.text(own), scopes));
+                    .flatMap(kind -> Stream.concat(
+                            Stream.of(kind.homes()),
+                            kind.relatedMachineKinds().stream().map(Keyspace.ROOTS::text)))
+                    .forEach(homes -> collect(store, homes, open ? homes : homes.text(own), scopes));
             return new Scopes(own, List.copyOf(scopes));
         });
     }
 
     /** Reads one row of each scope, and jumps over the rest. */
-    private static void collect(StoreReader store, Key space, Set<Scope> scopes) {
+    private static void collect(StoreReader store, Key homes, Key space, Set<Scope> scopes) {
         for (Key from = space; scopes.size() < MAX_SCOPES; ) {
             List<Scan.Row> rows =
                     store.scan(from, space.prefixEnd(), 1, Long.MAX_VALUE).rows();
             if (rows.isEmpty()) {
                 return;
             }
-            Address first = Address.from(rows.get(0).key().partsAfter(Keyspace.ROOTS));
-            scopes.add(new Scope(first.account(), first.region()));
-            from = Keyspace.ROOTS
-                    .text(first.kind())
-                    .text(first.account())
-                    .text(first.region())
-                    .prefixEnd();
+            Key.Parts first = rows.get(0).key().partsAfter(homes);
+            Scope scope = new Scope(first.text(), first.text());
+            scopes.add(scope);
+            from = homes.text(scope.account()).text(scope.region()).prefixEnd();
         }
     }
 }

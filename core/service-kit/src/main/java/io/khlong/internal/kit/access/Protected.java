@@ -26,7 +26,7 @@ public interface Protected extends Machine {
             if (!claim.attempt().action().contains(":Delete")) {
                 throw resource.refusal();
             }
-            claim.check(resource.address().account(), Policy.NONE);
+            claim.check(resource.owner(), Policy.NONE);
             return Done.DONE;
         }
     }

@@ -11,6 +11,7 @@ import io.khlong.internal.wire.aws.Caller;
 import io.khlong.internal.wire.aws.ServiceModel;
 import io.khlong.internal.wire.http.Exchange;
 import io.khlong.internal.wire.query.Parameters;
+import io.khlong.internal.wire.rest.RestCall;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import java.security.MessageDigest;
 import java.util.Base64;
@@ -18,6 +19,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The server's access keys, and the check that a request comes from the holder of one. Any thread may use it. */
@@ -54,13 +56,28 @@ public final class AccessKeys implements Authenticator {
                 throw unsigned();
             }
             Caller caller = bySignature(exchange, fields).caller;
-            if (!caller.signingName().equals(model.signingName())) {
-                throw AuthFault.MISMATCH.because(
-                        "Credential should be scoped to correct service: '" + model.signingName() + "'.");
-            }
+            requireScope(caller, model.signingName());
             return caller;
         } catch (AuthFault.Failure e) {
             throw e.inWordsOf(model);
+        }
+    }
+
+    @Override
+    public Caller identify(RestCall call) {
+        try {
+            RestSignature signature = new RestSignature(call, System.currentTimeMillis() / 1000);
+            Caller caller = verified(signature.fields, signature::verify).caller;
+            requireScope(caller, "s3");
+            return caller;
+        } catch (AuthFault.Failure e) {
+            throw e.inWordsOfS3();
+        }
+    }
+
+    private static void requireScope(Caller caller, String service) {
+        if (!caller.signingName().equals(service)) {
+            throw AuthFault.MISMATCH.because("Credential should be scoped to correct service: '" + service + "'.");
         }
     }
 
@@ -96,11 +113,17 @@ public final class AccessKeys implements Authenticator {
     }
 
     private SignatureVerifier bySignature(Exchange exchange, SignatureFields fields) {
+        return verified(fields, verifier -> {
+            // Clients sign by their own clocks, which a test's jump does not move.
+            fields.checkTime(System.currentTimeMillis() / 1000);
+            verifier.verify(exchange, fields);
+        });
+    }
+
+    private SignatureVerifier verified(SignatureFields fields, Consumer<SignatureVerifier> check) {
         SignatureVerifier known = verifiers.get(fields.credential());
         SignatureVerifier verifier = known == null ? new SignatureVerifier(fields.credential(), byId) : known;
-        // Clients sign by their own clocks, which a test's jump does not move.
-        fields.checkTime(System.currentTimeMillis() / 1000);
-        verifier.verify(exchange, fields);
+        check.accept(verifier);
         if (known == null) {
             if (verifiers.size() >= MAX_VERIFIERS) {
                 verifiers.clear();

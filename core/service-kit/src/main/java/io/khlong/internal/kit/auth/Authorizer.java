@@ -27,6 +27,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Holds every call of a server with keys to its caller's identity policy and its resource's policy. */
@@ -53,6 +54,19 @@ public final class Authorizer implements Interceptor {
         return new Protected.Guarded<>(deferred.claim, command);
     }
 
+    /**
+     * For such an operation that needs more than its first permission: the claim that the resource's machine must admit.
+     * It is null on a server without keys, and throws a denial if the key's own policy has one.
+     */
+    public static @Nullable Claim claim(AwsRequest request, Permission need) {
+        Deferred deferred = request.attached(Deferred.class);
+        if (deferred == null) {
+            return null;
+        }
+        deferred.taken = true;
+        return deferred.others.apply(need);
+    }
+
     @Override
     public <I, O> CompletableFuture<O> intercept(AwsCall<I, O> call) {
         AccessRules rules = ((GuardedService) call.service()).rules();
@@ -77,7 +91,8 @@ public final class Authorizer implements Interceptor {
                 rules.guardsItself(call.operation().name()) ? needs.get(0).holder() : null;
         if (holder != null) {
             Deferred deferred = new Deferred(
-                    claimOf(key, principal, needs.get(0), needs.get(0).resource()));
+                    claimOf(key, principal, needs.get(0), needs.get(0).resource()),
+                    other -> claimOf(key, principal, other, other.resource()));
             request.attach(deferred);
             CompletableFuture<O> outcome = call.proceed();
             // A handler that finds fault with its input sends no command, but a refusal still comes first, as on AWS.
@@ -154,10 +169,12 @@ public final class Authorizer implements Interceptor {
     /** A claim that is left for the handler to send with its command. */
     private static final class Deferred {
         final Claim claim;
+        final Function<Permission, Claim> others;
         volatile boolean taken;
 
-        Deferred(Claim claim) {
+        Deferred(Claim claim, Function<Permission, Claim> others) {
             this.claim = claim;
+            this.others = others;
         }
     }
 

@@ -1,9 +1,11 @@
 package io.khlong.internal.kit.auth;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import io.khlong.internal.wire.http.Exchange;
+import io.khlong.internal.wire.query.Parameters;
 import io.khlong.internal.wire.text.Alphabet;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.util.AsciiString;
@@ -51,16 +53,14 @@ final class CanonicalRequest {
         }
     }
 
-    byte[] of(Exchange exchange, String payloadHash) {
+    /** The path is in its canonical form. */
+    byte[] of(Exchange exchange, String path, String payloadHash) {
         // Or whoever saw one request could send its signature with another operation.
         if (!signsTarget && exchange.header(TARGET) != null) {
             throw AuthFault.MALFORMED.because("'X-Amz-Target' must be among the SignedHeaders.");
         }
         StringBuilder text = new StringBuilder(640).append(exchange.method()).append('\n');
-        text.append(path(exchange.path()))
-                .append('\n')
-                .append(query(exchange.query()))
-                .append('\n');
+        text.append(path).append('\n').append(query(exchange.query())).append('\n');
         for (Header header : headers) {
             text.append(header.name()).append(':');
             if (header.isHost()) {
@@ -92,7 +92,7 @@ final class CanonicalRequest {
     }
 
     /** The path comes percent-encoded, and every service but S3 has it encoded again. */
-    private static String path(String path) {
+    static String path(String path) {
         if (path.equals("/")) {
             return path;
         }
@@ -108,6 +108,12 @@ final class CanonicalRequest {
             }
         }
         return "/" + String.join("/", segments) + (path.endsWith("/") && !segments.isEmpty() ? "/" : "");
+    }
+
+    /** For S3, where the path is data: each byte is encoded once, and nothing is normalised. */
+    static String recodePath(String path) {
+        return encode(new String(Parameters.decode(path).getBytes(UTF_8), ISO_8859_1))
+                .replace("%2F", "/");
     }
 
     /** Its escapes were checked when the signature's fields were read. */

@@ -26,7 +26,7 @@ record SignatureFields(
     static final String ALGORITHM = "AWS4-HMAC-SHA256";
     static final String SIGNATURE_PARAMETER = "X-Amz-Signature";
 
-    private static final long MAX_SKEW_SECONDS = 15 * 60;
+    static final long MAX_SKEW_SECONDS = 15 * 60;
     private static final int MAX_LIFETIME_SECONDS = 7 * 24 * 3600;
     private static final AsciiString AMZ_DATE = AsciiString.cached("x-amz-date");
 
@@ -97,7 +97,7 @@ record SignatureFields(
                 + Math.abs(seconds) / 60 + " min.)";
     }
 
-    private long signedAt() {
+    long signedAt() {
         try {
             if (timestamp.length() == 16 && timestamp.charAt(8) == 'T' && timestamp.charAt(15) == 'Z') {
                 return LocalDateTime.of(

@@ -15,7 +15,7 @@ import java.util.Map;
 /** Checks the signatures made under one {@link Credential}. It is worth keeping: its key takes four HMACs to derive. */
 final class SignatureVerifier {
     private static final String TERMINATOR = "aws4_request";
-    private static final String UNSIGNED_PAYLOAD = "UNSIGNED-PAYLOAD";
+    static final String UNSIGNED_PAYLOAD = "UNSIGNED-PAYLOAD";
 
     final AccessKey key;
 
@@ -24,7 +24,7 @@ final class SignatureVerifier {
 
     private final String day;
     private final String scope;
-    private final CanonicalRequest canonical;
+    final CanonicalRequest canonical;
     private final byte[] signingKey;
 
     SignatureVerifier(Credential credential, Map<String, AccessKey> keysById) {
@@ -54,9 +54,6 @@ final class SignatureVerifier {
     }
 
     void verify(Exchange exchange, SignatureFields fields) {
-        if (!fields.timestamp().startsWith(day)) {
-            throw AuthFault.MISMATCH.because("The date in the credential scope is not the date of the request.");
-        }
         if (signs(exchange, fields, Digests.hex(Digests.sha256(exchange.sentBody())))
                 || (mayLeaveOutPayload(exchange, fields) && signs(exchange, fields, UNSIGNED_PAYLOAD))) {
             return;
@@ -77,15 +74,27 @@ final class SignatureVerifier {
     }
 
     private boolean signs(Exchange exchange, SignatureFields fields, String payloadHash) {
-        String text = SignatureFields.ALGORITHM
-                + '\n'
-                + fields.timestamp()
-                + '\n'
-                + scope
-                + '\n'
-                + Digests.hex(Digests.sha256(canonical.of(exchange, payloadHash)));
+        return signs(fields, canonical.of(exchange, CanonicalRequest.path(exchange.path()), payloadHash));
+    }
+
+    boolean signs(SignatureFields fields, byte[] canonicalRequest) {
+        if (!fields.timestamp().startsWith(day)) {
+            throw AuthFault.MISMATCH.because("The date in the credential scope is not the date of the request.");
+        }
+        return isSignatureOf(textToSign(fields, canonicalRequest), fields.signature());
+    }
+
+    String textToSign(SignatureFields fields, byte[] canonicalRequest) {
+        return textToSign("", fields.timestamp(), Digests.hex(Digests.sha256(canonicalRequest)));
+    }
+
+    /** The kind follows the algorithm's name, for the parts of a body. */
+    String textToSign(String kind, String timestamp, String content) {
+        return SignatureFields.ALGORITHM + kind + '\n' + timestamp + '\n' + scope + '\n' + content;
+    }
+
+    boolean isSignatureOf(String text, String signature) {
         String expected = Digests.hex(Hmac.sha256(signingKey, text.getBytes(ISO_8859_1)));
-        return MessageDigest.isEqual(
-                expected.getBytes(ISO_8859_1), fields.signature().getBytes(ISO_8859_1));
+        return MessageDigest.isEqual(expected.getBytes(ISO_8859_1), signature.getBytes(ISO_8859_1));
     }
 }

@@ -1,7 +1,5 @@
 package io.khlong.internal.kit.policy;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.khlong.internal.kit.Arn;
 import java.time.Instant;
 import java.util.Arrays;
@@ -27,7 +25,11 @@ public enum ConditionKey {
     CURRENT_TIME("aws:CurrentTime"),
     EPOCH_TIME("aws:EpochTime"),
     SNS_PROTOCOL("sns:Protocol"),
-    SNS_ENDPOINT("sns:Endpoint");
+    SNS_ENDPOINT("sns:Endpoint"),
+    S3_PREFIX("s3:prefix"),
+    S3_DELIMITER("s3:delimiter"),
+    S3_ACL("s3:x-amz-acl"),
+    S3_ENCRYPTION("s3:x-amz-server-side-encryption");
 
     final String text;
 
@@ -63,17 +65,19 @@ public enum ConditionKey {
             case PRINCIPAL_SERVICE_NAME -> source == null ? null : who.name();
             case VIA_SERVICE -> String.valueOf(who instanceof Principal.Account);
             case USER_NAME, USER_ID -> key == null ? null : key.id();
-            case REQUESTED_REGION -> partOfResource(attempt, Arn::region, key == null ? null : key.region());
+            case REQUESTED_REGION -> key == null ? partOfResource(attempt, Arn::region, null) : regionOf(attempt, key);
             case RESOURCE_ACCOUNT -> partOfResource(attempt, Arn::account, who.account());
             case CURRENT_TIME -> Instant.ofEpochMilli(attempt.at()).toString();
             case EPOCH_TIME -> Long.toString(attempt.at() / 1000);
-            case SNS_PROTOCOL, SNS_ENDPOINT -> attempt.facts().get(this);
+            case SNS_PROTOCOL, SNS_ENDPOINT, S3_PREFIX, S3_DELIMITER, S3_ACL, S3_ENCRYPTION ->
+                attempt.facts().get(this);
         };
     }
 
     /** A client can sign for one region and name a resource in another, so the resource's region is what counts. */
     private static String regionOf(AccessRequest attempt, Principal.Key key) {
-        return requireNonNullElse(partOfResource(attempt, Arn::region, null), key.region());
+        String named = partOfResource(attempt, Arn::region, null);
+        return named == null || named.isEmpty() ? key.region() : named;
     }
 
     private static @Nullable String partOfResource(

@@ -3,6 +3,7 @@ package io.khlong.internal.kit.policy;
 import static java.util.Objects.requireNonNull;
 
 import io.khlong.internal.engine.handoff.Origin;
+import io.khlong.internal.engine.machine.Address;
 import io.khlong.internal.kit.Arn;
 import org.jspecify.annotations.Nullable;
 
@@ -10,9 +11,13 @@ import org.jspecify.annotations.Nullable;
 public sealed interface Principal {
     static Principal of(Origin sender) {
         String source = sender.onBehalfOf();
-        return source == null
-                ? new Account(sender.address().account(), sender.address().region())
-                : new Service(requireNonNull(Arn.parse(source)));
+        Address from = sender.address();
+        if (source == null) {
+            return new Account(from.account(), from.region());
+        }
+        Arn arn = requireNonNull(Arn.parse(source));
+        return new Service(
+                arn.account().isEmpty() ? new Arn(arn.service(), from.region(), from.account(), arn.resource()) : arn);
     }
 
     /** Null for a principal that belongs to no account. */

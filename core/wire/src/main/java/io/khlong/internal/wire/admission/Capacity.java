@@ -9,8 +9,8 @@ import java.io.InputStream;
 /**
  * How much one server takes on at once.
  *
- * @param largeBodyBytes of large request bodies in progress. As much again is for large replies, and four times as
- *     much for the parts of streamed ones
+ * @param largeBodyBytes of large request bodies in progress. As much again is for the parts of uploads, as much for
+ *     large replies, and four times as much for the parts of streamed ones
  * @param heldBytes of all else that requests in progress hold, beyond what a slot covers
  * @param unreadBytes of replies that clients have not taken
  * @param slots for connections and HTTP/2 streams, each of which covers the memory of an ordinary request

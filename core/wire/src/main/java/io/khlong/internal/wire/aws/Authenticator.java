@@ -2,6 +2,7 @@ package io.khlong.internal.wire.aws;
 
 import io.khlong.internal.wire.http.Exchange;
 import io.khlong.internal.wire.query.Parameters;
+import io.khlong.internal.wire.rest.RestCall;
 import org.jspecify.annotations.Nullable;
 
 /** Decides who a call is from, before its input is read. */
@@ -18,4 +19,14 @@ public interface Authenticator {
      * @param parameters those of the URL, and of a Query request's form
      */
     Caller identify(Exchange exchange, AwsService service, String operation, @Nullable Parameters parameters);
+
+    /** The same for S3's protocol, whose body has not been read yet. */
+    default Caller identify(RestCall call) {
+        Parameters parameters = new Parameters();
+        String credential = call.parameter("X-Amz-Credential");
+        if (credential != null) {
+            parameters.put("X-Amz-Credential", credential);
+        }
+        return Caller.claimedBy(call.exchange(), parameters);
+    }
 }

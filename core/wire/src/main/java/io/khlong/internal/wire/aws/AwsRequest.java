@@ -3,6 +3,7 @@ package io.khlong.internal.wire.aws;
 import static java.util.Objects.requireNonNull;
 
 import io.khlong.internal.wire.http.Exchange;
+import io.khlong.internal.wire.rest.RestCall;
 import io.khlong.internal.wire.text.Alphabet;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.util.AsciiString;
@@ -22,6 +23,7 @@ public final class AwsRequest {
     private final boolean query;
     private final @Nullable String publicUrl;
 
+    private @Nullable RestCall rest;
     private @Nullable Object attachment;
 
     AwsRequest(@Nullable Exchange exchange, Caller caller, boolean query, @Nullable String publicUrl) {
@@ -29,6 +31,16 @@ public final class AwsRequest {
         this.caller = caller;
         this.query = query;
         this.publicUrl = publicUrl;
+    }
+
+    AwsRequest(RestCall rest, Caller caller, @Nullable String publicUrl) {
+        this(rest.exchange(), caller, false, publicUrl);
+        this.rest = rest;
+    }
+
+    /** Null unless the call came in a REST protocol. */
+    public @Nullable RestCall rest() {
+        return rest;
     }
 
     public Caller caller() {

@@ -21,9 +21,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the service, protocol and operation of a request. AWS does this by host name; here all share one port. */
 public final class AwsRouter implements HttpHandler {
-    private static final AsciiString TARGET = AsciiString.cached("x-amz-target");
+    static final AsciiString TARGET = AsciiString.cached("x-amz-target");
 
-    private static final Pattern ACTION = Pattern.compile("(?:^|&)Action=");
+    static final Pattern ACTION = Pattern.compile("(?:^|&)Action=");
     private static final Pattern PRESIGNED_SERVICE = Pattern.compile("(?:/|%2F)([a-z0-9-]{1,64})(?:/|%2F)aws4_request");
 
     private final List<Endpoint> endpoints;

@@ -1,5 +1,6 @@
 package io.khlong.internal.wire.aws;
 
+import io.khlong.internal.wire.http.BodyException;
 import io.khlong.internal.wire.http.Exchange;
 import io.khlong.internal.wire.shape.Bound;
 import io.netty.util.AsciiString;
@@ -31,11 +32,11 @@ record Invocation(Exchange exchange, WireProtocol protocol) {
                 if (failure == null) {
                     route.responder().respond(this, service, request, output);
                 } else {
-                    refuse(errorFor(service, route.operation(), request, failure));
+                    refuse(errorFor(service, route.operation().name(), request, failure));
                 }
             });
         } catch (RuntimeException e) {
-            refuse(errorFor(service, route.operation(), request, e));
+            refuse(errorFor(service, route.operation().name(), request, e));
         }
     }
 
@@ -44,16 +45,16 @@ record Invocation(Exchange exchange, WireProtocol protocol) {
     }
 
     void refuse(AwsException error) {
-        String requestId = newRequestId();
+        String requestId = protocol.requestId();
         exchange.trace().concluded(requestId, error.code().shape());
-        exchange.respond(protocol.error(error, requestId).header(REQUEST_ID, requestId));
+        exchange.respond(protocol.finished(protocol.error(error, requestId), requestId));
     }
 
     void stream(Operation<?, ?> operation, AwsService service, AwsRequest request, EventSource events) {
         if (protocol instanceof JsonProtocol json) {
             String requestId = newRequestId();
             exchange.trace().concluded(requestId, null);
-            new EventPump(json, events, failure -> errorFor(service, operation, request, failure))
+            new EventPump(json, events, failure -> errorFor(service, operation.name(), request, failure))
                     .start(exchange, requestId);
         } else {
             events.close();
@@ -62,17 +63,16 @@ record Invocation(Exchange exchange, WireProtocol protocol) {
     }
 
     <O> void succeed(Operation<?, O> operation, O output) {
-        String requestId = newRequestId();
+        String requestId = protocol.requestId();
         exchange.trace().concluded(requestId, null);
         try {
-            exchange.respond(protocol.result(operation, output, requestId).header(REQUEST_ID, requestId));
+            exchange.respond(protocol.finished(protocol.result(operation, output, requestId), requestId));
         } catch (RuntimeException | OutOfMemoryError e) {
-            refuse(internalFailure(operation, e));
+            refuse(internalFailure(operation.name(), e));
         }
     }
 
-    private static AwsException errorFor(
-            AwsService service, Operation<?, ?> operation, AwsRequest request, Throwable failure) {
+    static AwsException errorFor(AwsService service, String operation, AwsRequest request, Throwable failure) {
         AwsException error = knownError(service, request, failure);
         return error == null ? internalFailure(operation, Failures.causeOf(failure)) : error;
     }
@@ -83,11 +83,14 @@ record Invocation(Exchange exchange, WireProtocol protocol) {
             // Nobody reads this, but the exchange holds memory until it is answered.
             return CLIENT_LEFT.because("The client has left.");
         }
+        if (cause instanceof BodyException fault) {
+            return ErrorCode.of(fault.code(), fault.status()).because(String.valueOf(fault.getMessage()));
+        }
         return cause instanceof AwsException own ? own : service.explain(cause, request);
     }
 
-    private static AwsException internalFailure(Operation<?, ?> operation, Throwable cause) {
-        LOG.log(Level.ERROR, operation.name() + " failed", cause);
+    private static AwsException internalFailure(String operation, Throwable cause) {
+        LOG.log(Level.ERROR, operation + " failed", cause);
         return ErrorCode.INTERNAL_FAILURE.because("The request failed inside Khlong. The server's log has the cause.");
     }
 

@@ -4,9 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.khlong.internal.wire.json.Json;
-import io.khlong.internal.wire.json.JsonSink;
 import io.khlong.internal.wire.shape.Bound;
-import java.io.ByteArrayOutputStream;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -47,9 +45,7 @@ public final class LocalClient {
 
     /** Throws the {@link AwsException} that a client would get. */
     public <I, O> O call(Operation<I, O> operation, I input) {
-        ByteArrayOutputStream text = new ByteArrayOutputStream();
-        Json.write(text, json -> operation.input().write(new JsonSink(json), input));
-        I checked = read(operation, text.toByteArray());
+        I checked = read(operation, Json.toBytes(operation.input(), input));
         return explained(() -> handlerOf(operation).handle(checked, request).join());
     }
 

@@ -12,4 +12,14 @@ interface WireProtocol {
     <O> Response result(Operation<?, O> operation, O output, String requestId);
 
     Response error(AwsException error, String requestId);
+
+    /** That of the reply that is about to be made. */
+    default String requestId() {
+        return Invocation.newRequestId();
+    }
+
+    /** Adds what every reply has. */
+    default Response finished(Response response, String requestId) {
+        return response.header(Invocation.REQUEST_ID, requestId);
+    }
 }

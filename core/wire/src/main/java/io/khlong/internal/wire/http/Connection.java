@@ -1,5 +1,6 @@
 package io.khlong.internal.wire.http;
 
+import io.khlong.internal.wire.admission.BodyBudget;
 import io.khlong.internal.wire.admission.RequestTimeout;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
@@ -22,6 +23,7 @@ import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,7 +35,10 @@ import org.jspecify.annotations.Nullable;
 final class Connection extends ChannelInboundHandlerAdapter {
     private static final System.Logger LOG = System.getLogger(Connection.class.getName());
 
-    private record Reading(HttpRequest head, RequestBody body) {}
+    /** The least that an upload is taken to hold while others wait for memory. */
+    private static final long BODY_PART_BYTES = 256 << 10;
+
+    private record Reading(HttpRequest head, Exchange exchange, RequestBody body) {}
 
     final Channel channel;
     final ClientSocket peer;
@@ -44,6 +49,10 @@ final class Connection extends ChannelInboundHandlerAdapter {
     private final Runnable onGranted;
     private @Nullable Reading reading;
     private @Nullable Exchange open;
+
+    /** The open request's body, while its handler has yet to read the end of it. */
+    private @Nullable ArrivingBody arriving;
+
     private @Nullable RequestTimeout timeout;
     private boolean inProgress;
     private boolean watching;
@@ -107,6 +116,8 @@ final class Connection extends ChannelInboundHandlerAdapter {
             watch();
         } else if (open == null) {
             refuse(UnreadableRequestException.outOfRoom());
+        } else if (arriving != null) {
+            failBody(UnreadableRequestException.outOfRoom());
         } else {
             // What was sent ahead of the open request's answer is dropped, and that answer closes the connection.
             stopReading();
@@ -149,13 +160,43 @@ final class Connection extends ChannelInboundHandlerAdapter {
         }
         handling = true;
         try {
-            while (!input.isEmpty() && open == null && !memory.isQueued() && channel.isWritable()) {
-                handleNext();
+            while (!input.isEmpty() && takesInput()) {
+                if (arriving == null) {
+                    handleNext();
+                } else {
+                    passOn((HttpContent) input.first(), arriving);
+                }
             }
         } finally {
             handling = false;
         }
         input.setFlowing(closing || (input.isEmpty() && !memory.isQueued()));
+    }
+
+    private boolean takesInput() {
+        return arriving == null ? open == null && !memory.isQueued() && channel.isWritable() : arriving.isWanted();
+    }
+
+    private void passOn(HttpContent part, ArrivingBody body) {
+        if (part.decoderResult().isFailure()) {
+            failBody(RequestHead.explain(part.decoderResult().cause()));
+        } else if (body.offer(part.content())) {
+            input.releaseFirst();
+            if (part instanceof LastHttpContent) {
+                arriving = null;
+                body.end();
+            }
+        }
+    }
+
+    /** Its handler learns of it from the body, and answers. */
+    private void failBody(UnreadableRequestException fault) {
+        ArrivingBody body = arriving;
+        arriving = null;
+        stopReading();
+        if (body != null) {
+            body.fail(new BodyException(fault.status, fault.code, String.valueOf(fault.getMessage())));
+        }
     }
 
     private void handleNext() {
@@ -171,7 +212,20 @@ final class Connection extends ChannelInboundHandlerAdapter {
             if (part.decoderResult().isFailure()) {
                 throw RequestHead.explain(part.decoderResult().cause());
             }
-            RequestBody body = (reading == null ? begin(head) : reading).body();
+            if (reading == null) {
+                Exchange exchange = begin(head);
+                if (exchange.classify(peer.shared.handler()) && isLarge(head)) {
+                    input.releaseFirst();
+                    handOverEarly(head, exchange);
+                    return;
+                }
+                reading = new Reading(head, exchange, new RequestBody(head, !exchange.isRest()));
+                if (HttpUtil.is100ContinueExpected(head)) {
+                    output.writeContinue();
+                }
+            }
+            Exchange exchange = reading.exchange();
+            RequestBody body = reading.body();
             if (part instanceof HttpContent content) {
                 if (!memory.reserveBody(body.bytesNeededWith(content.content().readableBytes()), onGranted)) {
                     return;
@@ -180,37 +234,54 @@ final class Connection extends ChannelInboundHandlerAdapter {
             }
             input.releaseFirst();
             if (part instanceof LastHttpContent) {
-                handOver(head, body);
+                handOver(exchange, body);
             }
         } catch (UnreadableRequestException e) {
             refuse(head, e);
         }
     }
 
-    private Reading begin(HttpRequest head) throws UnreadableRequestException {
+    private Exchange begin(HttpRequest head) throws UnreadableRequestException {
         if (!admitted) {
             throw UnreadableRequestException.busy("too many connections or HTTP/2 streams are open");
         }
         memory.headArrived(RequestHead.check(head));
         inProgress = true;
         peer.requestBegan();
-        Reading begun = new Reading(head, new RequestBody(head));
-        reading = begun;
-        if (HttpUtil.is100ContinueExpected(head)) {
-            output.writeContinue();
-        }
-        return begun;
+        return new Exchange(this, head);
     }
 
-    private void handOver(HttpRequest head, RequestBody body) throws UnreadableRequestException {
+    private static boolean isLarge(HttpRequest head) {
+        return HttpUtil.isTransferEncodingChunked(head)
+                || (!(head instanceof LastHttpContent)
+                        && HttpUtil.getContentLength(head, 0L) > BodyBudget.UNBUDGETED_BYTES);
+    }
+
+    /** A client that waits for 100 Continue gets it only if the handler wants the body. */
+    private void handOverEarly(HttpRequest head, Exchange exchange) {
+        AtomicBoolean waitsToSend = new AtomicBoolean(HttpUtil.is100ContinueExpected(head));
+        arriving = new ArrivingBody(channel.eventLoop(), () -> {
+            if (waitsToSend.getAndSet(false)) {
+                output.writeContinue();
+            }
+            proceed();
+            watch();
+        });
+        exchange.setBody(arriving);
+        open = exchange;
+        peer.shared.handler().handle(exchange);
+    }
+
+    private void handOver(Exchange exchange, RequestBody body) throws UnreadableRequestException {
         reading = null;
         byte[] content = body.finish();
         memory.bodyArrived(content.length);
         if (!charge()) {
             throw UnreadableRequestException.outOfRoom();
         }
-        open = new Exchange(this, head, content, body.compressed());
-        peer.shared.handler().handle(open);
+        exchange.setBody(content, body.compressed());
+        open = exchange;
+        peer.shared.handler().handle(exchange);
     }
 
     private void granted() {
@@ -243,6 +314,9 @@ final class Connection extends ChannelInboundHandlerAdapter {
     }
 
     private boolean needsWatching() {
+        if (arriving != null) {
+            return true;
+        }
         return open == null ? !closing && (reading != null || input.isIncomplete()) : memory.isWaitingHeavily();
     }
 
@@ -260,7 +334,12 @@ final class Connection extends ChannelInboundHandlerAdapter {
             return;
         }
         timeout = timeout == null ? new RequestTimeout() : timeout;
-        if (open != null) {
+        if (arriving != null) {
+            long contestedBytes = peer.shared.bodyParts().hasWaiters() ? BODY_PART_BYTES : 0;
+            if (arriving.isWanted() && !timeout.lasts(arriving.receivedBytes(), contestedBytes)) {
+                failBody(UnreadableRequestException.tooSlow());
+            }
+        } else if (open != null) {
             if (memory.contestedBytes() > 0) {
                 channel.close();
             }
@@ -270,7 +349,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
             }
         } else if (channel.isWritable()
                 && !timeout.lasts(reading == null ? 0 : reading.body().length(), memory.contestedBytes())) {
-            refuse(new UnreadableRequestException(408, "RequestTimeout", "The request arrived too slowly."));
+            refuse(UnreadableRequestException.tooSlow());
         }
         watch();
     }
@@ -283,7 +362,8 @@ final class Connection extends ChannelInboundHandlerAdapter {
 
     private void refuse(HttpRequest head, UnreadableRequestException fault) {
         stopReading();
-        open = new Exchange(this, head, new byte[0], null);
+        open = new Exchange(this, head);
+        open.classify(peer.shared.handler());
         peer.shared.handler().refuse(open, fault.status, fault.code, String.valueOf(fault.getMessage()));
     }
 
@@ -307,8 +387,8 @@ final class Connection extends ChannelInboundHandlerAdapter {
     }
 
     /** Any thread may call it. */
-    ResponseStream respondInParts(HttpRequest head, FullHttpResponse start) {
-        boolean keepAlive = output.beginParts(head, start);
+    ResponseStream respondInParts(HttpRequest head, FullHttpResponse start, boolean knownLength) {
+        boolean keepAlive = output.beginParts(head, start, knownLength);
         return new ResponseStream(
                 channel, peer.shared, () -> channel.eventLoop().execute(() -> endParts(keepAlive)));
     }
@@ -325,6 +405,10 @@ final class Connection extends ChannelInboundHandlerAdapter {
     }
 
     private void endRequest() {
+        if (arriving != null) {
+            // What is left of its body cannot be told from the next request.
+            stopReading();
+        }
         output.stopSharing();
         open = null;
         timeout = null;
@@ -340,5 +424,8 @@ final class Connection extends ChannelInboundHandlerAdapter {
         closing = true;
         reading = null;
         input.discard();
+        if (arriving != null) {
+            failBody(new UnreadableRequestException(400, "IncompleteBody", "The request ended before its body did."));
+        }
     }
 }

@@ -1,33 +1,83 @@
 package io.khlong.internal.wire.http;
 
+import io.khlong.internal.wire.admission.BodyBudget;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.util.NetUtil;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** One request, read whole, and the means to answer it. Any thread may use it. */
+/** One request, and the means to answer it. Any thread may use it. */
 public final class Exchange {
+    private static final byte[] NO_BODY = new byte[0];
+
     private final Connection connection;
     private final HttpRequest head;
-    private final byte[] body;
-    private final byte @Nullable [] compressedBody;
     private final int queryStart;
     private final Trace trace = new Trace();
     private final CompletableFuture<Boolean> abandoned = new CompletableFuture<>();
     private UnaryOperator<Response> finishing = UnaryOperator.identity();
+    private byte[] body = NO_BODY;
+    private byte @Nullable [] compressedBody;
+    private @Nullable BodyStream arriving;
+    private boolean rest;
 
-    Exchange(Connection connection, HttpRequest head, byte[] body, byte @Nullable [] compressedBody) {
-        this.compressedBody = compressedBody;
+    Exchange(Connection connection, HttpRequest head) {
         this.connection = connection;
         this.head = head;
-        this.body = body;
         int questionMark = head.uri().indexOf('?');
         this.queryStart = questionMark < 0 ? head.uri().length() : questionMark;
+    }
+
+    /** Asks the handler, once, what kind of request this is. */
+    boolean classify(HttpHandler handler) {
+        rest = handler.isRest(this);
+        return rest;
+    }
+
+    void setBody(byte[] content, byte @Nullable [] compressed) {
+        body = content;
+        compressedBody = compressed;
+    }
+
+    void setBody(BodyStream stream) {
+        arriving = stream;
+    }
+
+    /** What {@link HttpHandler#isRest} said. */
+    public boolean isRest() {
+        return rest;
+    }
+
+    /** The body of a REST request. It may be asked for once. */
+    public BodyStream bodyStream() {
+        return arriving == null ? BodyStream.of(body) : arriving;
+    }
+
+    /** Sets memory aside for a part of a REST request's data, and completes with the action that gives it back. */
+    public CompletableFuture<Runnable> reserveBodyPart(long bytes) {
+        BodyBudget budget = connection.peer.shared.bodyParts();
+        CompletableFuture<Runnable> room = new CompletableFuture<>();
+        Runnable release = () -> budget.release(bytes);
+        if (budget.reserve(bytes, () -> loop().execute(() -> room.complete(release)))) {
+            room.complete(release);
+        }
+        return room;
+    }
+
+    /** The connection's event loop. */
+    public Executor loop() {
+        return connection.channel.eventLoop();
+    }
+
+    public Set<String> headerNames() {
+        return head.headers().names();
     }
 
     public Trace trace() {
@@ -76,7 +126,7 @@ public final class Exchange {
         finishing = addition;
     }
 
-    /** With any content encoding removed. */
+    /** With any content encoding removed. It is not for a REST request. */
     public byte[] body() {
         return body;
     }
@@ -116,7 +166,7 @@ public final class Exchange {
     /** Sends a response whose body goes on. The exchange stays open until the stream is ended. */
     public ResponseStream respondInParts(Response start) {
         trace.answered(this, start.message().status().code());
-        return connection.respondInParts(head, finishing.apply(start).message());
+        return connection.respondInParts(head, finishing.apply(start).message(), start.hasKnownLength());
     }
 
     /** Runs the action if the client leaves, or has left, before the response is complete. */

@@ -93,13 +93,15 @@ final class Output {
     }
 
     /** Starts a reply whose body goes on, and returns whether the connection can outlast it. Any thread may call it. */
-    boolean beginParts(HttpRequest head, FullHttpResponse start) {
+    boolean beginParts(HttpRequest head, FullHttpResponse start, boolean knownLength) {
         // An HTTP/1.0 client knows no chunks, and takes the close for the end.
         boolean chunked = head.protocolVersion().isKeepAliveDefault();
         boolean keepAlive = chunked && HttpUtil.isKeepAlive(head);
         HttpResponse response = new DefaultHttpResponse(HttpVersion.HTTP_1_1, start.status(), start.headers());
-        response.headers().remove(HttpHeaderNames.CONTENT_LENGTH);
-        HttpUtil.setTransferEncodingChunked(response, chunked);
+        if (!knownLength) {
+            response.headers().remove(HttpHeaderNames.CONTENT_LENGTH);
+            HttpUtil.setTransferEncodingChunked(response, chunked);
+        }
         HttpUtil.setKeepAlive(response, keepAlive);
         channel.write(response);
         channel.writeAndFlush(new DefaultHttpContent(start.content()));

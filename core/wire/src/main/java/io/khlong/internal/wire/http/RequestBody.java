@@ -25,9 +25,9 @@ final class RequestBody {
     private byte[] bytes = EMPTY;
     private int length;
 
-    RequestBody(HttpRequest head) throws UnreadableRequestException {
+    RequestBody(HttpRequest head, boolean inflates) throws UnreadableRequestException {
         String encoding = head.headers().get(HttpHeaderNames.CONTENT_ENCODING);
-        gzipped = "gzip".equalsIgnoreCase(encoding);
+        gzipped = inflates && "gzip".equalsIgnoreCase(encoding);
         declaredLength = HttpUtil.getContentLength(head, 0L);
         if (declaredLength > MAX_BYTES) {
             throw tooLarge();

@@ -13,6 +13,7 @@ import io.netty.handler.codec.http.HttpHeaderValidationUtil;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpVersion;
 import java.io.OutputStream;
+import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +25,7 @@ public final class Response {
     private final FullHttpResponse message;
 
     private @Nullable Consumer<ResponseStream> rest;
+    private boolean knownLength;
 
     private Response(FullHttpResponse message) {
         this.message = message;
@@ -48,7 +50,18 @@ public final class Response {
         return of(status, contentType, Unpooled.wrappedBuffer(body.getBytes(UTF_8)));
     }
 
+    /** It has no type unless one is set. */
+    public static Response bytes(int status, byte[] body) {
+        return of(status, Unpooled.wrappedBuffer(body));
+    }
+
     private static Response of(int status, CharSequence contentType, ByteBuf body) {
+        Response response = of(status, body);
+        response.message.headers().add(HttpHeaderNames.CONTENT_TYPE, contentType);
+        return response;
+    }
+
+    private static Response of(int status, ByteBuf body) {
         FullHttpResponse message = new DefaultFullHttpResponse(
                 HttpVersion.HTTP_1_1,
                 HttpResponseStatus.valueOf(status),
@@ -56,18 +69,29 @@ public final class Response {
                 HEADERS.newHeaders(),
                 EmptyHttpHeaders.INSTANCE);
         message.headers()
-                .add(HttpHeaderNames.CONTENT_TYPE, contentType)
                 .addInt(HttpHeaderNames.CONTENT_LENGTH, body.readableBytes())
                 .add(HttpHeaderNames.DATE, HttpDate.now());
         return new Response(message);
     }
 
+    /** Replaces any header of that name. */
     public Response header(CharSequence name, CharSequence value) {
         if (HttpHeaderValidationUtil.validateValidHeaderValue(value) >= 0) {
             message.release();
             throw new IllegalArgumentException("Not a valid value for the header " + name);
         }
-        message.headers().add(name, value);
+        message.headers().set(name, value);
+        return this;
+    }
+
+    /** Spells these headers as S3 does, since some of its clients look for just that. */
+    public Response capitalized() {
+        for (String name : List.of("Content-Length", "Content-Type", "Date")) {
+            String value = message.headers().get(name);
+            if (value != null) {
+                message.headers().set(name, value);
+            }
+        }
         return this;
     }
 
@@ -75,6 +99,16 @@ public final class Response {
     public Response continuedBy(Consumer<ResponseStream> writer) {
         rest = writer;
         return this;
+    }
+
+    /** The same for a body whose length is in the Content-Length header. */
+    public Response continuedToLength(Consumer<ResponseStream> writer) {
+        knownLength = true;
+        return continuedBy(writer);
+    }
+
+    boolean hasKnownLength() {
+        return knownLength;
     }
 
     @Nullable

@@ -5,11 +5,14 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import io.khlong.internal.wire.admission.BodyBudget;
 import io.khlong.internal.wire.admission.UnreadReplies;
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import io.netty.handler.codec.http.DefaultHttpContent;
 import io.netty.util.concurrent.Future;
 import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
@@ -61,8 +64,16 @@ public final class ResponseStream {
      * version of HTTP, and with false if the client has gone. A client that takes nothing for minutes is cut off.
      */
     public CompletableFuture<Boolean> write(Consumer<OutputStream> partWriter) {
+        return write(Response.bufferOf(partWriter));
+    }
+
+    /** The same for bytes that are at hand, and do not change. */
+    public CompletableFuture<Boolean> write(List<ByteBuffer> pieces) {
+        return write(Unpooled.wrappedBuffer(pieces.toArray(ByteBuffer[]::new)));
+    }
+
+    private CompletableFuture<Boolean> write(ByteBuf part) {
         CompletableFuture<Boolean> sent = new CompletableFuture<>();
-        ByteBuf part = Response.bufferOf(partWriter);
         long unbudgetedBytes = reservedBytes.get() > 0 ? 0 : part.capacity();
         ChannelFuture written = channel.writeAndFlush(new DefaultHttpContent(part));
         unread.watch(written, unbudgetedBytes);
@@ -89,6 +100,12 @@ public final class ResponseStream {
         if (bytes > 0) {
             budget.release(bytes);
         }
+    }
+
+    /** Ends it in place of {@link #end}, so that the client cannot take what it has for the whole. */
+    public void abort() {
+        UnreadReplies.cutOff(channel);
+        end();
     }
 
     /** Must be called once, even if the client has gone. */

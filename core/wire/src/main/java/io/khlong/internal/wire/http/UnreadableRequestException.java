@@ -19,4 +19,8 @@ final class UnreadableRequestException extends Exception {
     static UnreadableRequestException outOfRoom() {
         return busy("the requests in progress hold all the memory that they may");
     }
+
+    static UnreadableRequestException tooSlow() {
+        return new UnreadableRequestException(408, "RequestTimeout", "The request arrived too slowly.");
+    }
 }

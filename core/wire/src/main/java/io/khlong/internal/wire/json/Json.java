@@ -5,6 +5,7 @@ import io.khlong.internal.wire.shape.Limits;
 import io.khlong.internal.wire.shape.MalformedInputException;
 import io.khlong.internal.wire.shape.RecursiveShape;
 import io.khlong.internal.wire.shape.Shape;
+import java.io.ByteArrayOutputStream;
 import java.io.OutputStream;
 import java.util.function.Consumer;
 import tools.jackson.core.JacksonException;
@@ -49,5 +50,11 @@ public final class Json {
         try (JsonGenerator json = FACTORY.createGenerator(ObjectWriteContext.empty(), out)) {
             document.accept(json);
         }
+    }
+
+    public static <T> byte[] toBytes(Shape<T> shape, T value) {
+        ByteArrayOutputStream text = new ByteArrayOutputStream();
+        write(text, json -> shape.write(new JsonSink(json), value));
+        return text.toByteArray();
     }
 }

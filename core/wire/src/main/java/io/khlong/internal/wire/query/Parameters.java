@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Query parameters, as a tree of their dotted names. */
@@ -29,6 +30,11 @@ public final class Parameters {
 
     /** Reads a form or a query string. Unlike the usual decoders, it refuses bad UTF-8 instead of replacing it. */
     public void addForm(byte[] form) {
+        forEachIn(form, this::put);
+    }
+
+    /** As {@link #addForm}, for a reader that wants the names as they are. */
+    public static void forEachIn(byte[] form, BiConsumer<String, String> reader) {
         byte[] scratch = new byte[Math.min(form.length, Limits.MAX_TEXT_LENGTH)];
         int count = 0;
         for (int start = 0; start < form.length; ) {
@@ -37,9 +43,15 @@ public final class Parameters {
             if (++count > MAX_PARAMETERS) {
                 throw new MalformedInputException("The request has more than " + MAX_PARAMETERS + " parameters");
             }
-            put(decode(form, start, equals, scratch), decode(form, equals + 1, end, scratch));
+            reader.accept(decode(form, start, equals, scratch), decode(form, equals + 1, end, scratch));
             start = end + 1;
         }
+    }
+
+    /** Decodes one name, value or path in the same way. */
+    public static String decode(String encoded) {
+        byte[] bytes = encoded.getBytes(ISO_8859_1);
+        return decode(bytes, 0, bytes.length, new byte[bytes.length]);
     }
 
     public void put(String dottedName, String value) {

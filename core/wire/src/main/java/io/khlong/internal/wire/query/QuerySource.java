@@ -4,20 +4,15 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.khlong.internal.wire.shape.MalformedInputException;
 import io.khlong.internal.wire.shape.Member;
-import io.khlong.internal.wire.shape.ShapeSource;
 import io.khlong.internal.wire.shape.StructureShape;
-import io.khlong.internal.wire.text.Excerpt;
-import java.time.Instant;
-import java.time.format.DateTimeParseException;
+import io.khlong.internal.wire.shape.TextualSource;
 import java.util.ArrayDeque;
-import java.util.Base64;
 import java.util.Deque;
 import java.util.List;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Walks a request in the Query protocol. */
-public final class QuerySource implements ShapeSource {
+public final class QuerySource extends TextualSource {
     private static final Parameters ABSENT = new Parameters();
 
     /** A structure, list or map that has been entered. */
@@ -128,46 +123,5 @@ public final class QuerySource implements ShapeSource {
             throw new MalformedInputException("expected a value");
         }
         return value;
-    }
-
-    @Override
-    public long readLong() {
-        return parse(Long::parseLong, "a whole number");
-    }
-
-    @Override
-    public double readDouble() {
-        return parse(Double::parseDouble, "a number");
-    }
-
-    @Override
-    public boolean readBoolean() {
-        String text = readString();
-        if (!text.equalsIgnoreCase("true") && !text.equalsIgnoreCase("false")) {
-            throw unexpected("true or false");
-        }
-        return Boolean.parseBoolean(text);
-    }
-
-    @Override
-    public byte[] readBlob() {
-        return parse(Base64.getDecoder()::decode, "base64");
-    }
-
-    @Override
-    public Instant readTimestamp() {
-        return parse(Instant::parse, "an ISO 8601 time");
-    }
-
-    private <T> T parse(Function<String, T> parser, String expected) {
-        try {
-            return parser.apply(readString());
-        } catch (IllegalArgumentException | DateTimeParseException e) {
-            throw unexpected(expected);
-        }
-    }
-
-    private MalformedInputException unexpected(String expected) {
-        return new MalformedInputException("expected " + expected + ", but found '" + Excerpt.of(readString()) + "'");
     }
 }

@@ -12,15 +12,19 @@ import io.khlong.internal.wire.shape.StructureShape;
 import io.khlong.internal.wire.text.XmlText;
 import java.io.OutputStream;
 import java.time.Instant;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
 import java.util.Base64;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.function.Consumer;
+import javax.xml.XMLConstants;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamWriter;
 import org.jspecify.annotations.Nullable;
 
-/** Streams a reply in the Query protocol's XML. */
+/** Streams a reply in XML. */
 public final class XmlSink implements ShapeSink {
     private static final WstxOutputFactory FACTORY = new WstxOutputFactory();
 
@@ -38,17 +42,30 @@ public final class XmlSink implements ShapeSink {
     }
 
     public static void document(OutputStream out, String root, String namespace, Consumer<XmlSink> content) {
+        write(out, "", root, namespace, content);
+    }
+
+    private static void write(
+            OutputStream out, String space, String root, String namespace, Consumer<XmlSink> content) {
         try {
             XMLStreamWriter xml = FACTORY.createXMLStreamWriter(out, "UTF-8");
             xml.writeStartDocument("UTF-8", "1.0");
+            xml.writeCharacters(space);
             xml.writeStartElement(root);
-            xml.writeDefaultNamespace(namespace);
+            if (!namespace.isEmpty()) {
+                xml.writeDefaultNamespace(namespace);
+            }
             content.accept(new XmlSink(xml));
             xml.writeEndDocument();
             xml.close();
         } catch (XMLStreamException e) {
             throw new IllegalStateException(e);
         }
+    }
+
+    /** As S3 writes one: with its declaration on a line of its own, which some clients cut off. */
+    public static void restDocument(OutputStream out, String root, String namespace, Consumer<XmlSink> content) {
+        write(out, "\n", root, namespace, content);
     }
 
     /** One element, for a document that is written in parts. */
@@ -81,11 +98,25 @@ public final class XmlSink implements ShapeSink {
         if (value == null) {
             return;
         }
-        if (member.flattened()) {
+        if (member.location() == Member.Location.ATTRIBUTE) {
+            schemaAttribute(member.queryName(), value.toString());
+        } else if (member.location() != Member.Location.BODY) {
+            return;
+        } else if (member.flattened()) {
             flattenedAs = member.queryName();
             member.shape().write(this, value);
         } else {
             element(member.queryName(), () -> member.shape().write(this, value));
+        }
+    }
+
+    /** The only attribute in AWS's models is {@code xsi:type}. */
+    private void schemaAttribute(String name, String value) {
+        try {
+            xml.writeAttribute("xmlns:xsi", XMLConstants.W3C_XML_SCHEMA_INSTANCE_NS_URI);
+            xml.writeAttribute(name, value);
+        } catch (XMLStreamException e) {
+            throw new IllegalStateException(e);
         }
     }
 
@@ -148,6 +179,13 @@ public final class XmlSink implements ShapeSink {
 
     @Override
     public void timestamp(Instant value) {
-        string(value.toString());
+        string(Timestamps.ISO_MILLIS.format(value));
+    }
+
+    /** Loaded only by a reply that has a time. */
+    private static final class Timestamps {
+        /** S3 always writes three decimals, and some clients parse nothing else. */
+        static final DateTimeFormatter ISO_MILLIS =
+                new DateTimeFormatterBuilder().appendInstant(3).toFormatter(Locale.ROOT);
     }
 }

@@ -1,8 +1,10 @@
 package io.khlong.internal.wire.shape;
 
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** A structure's own string members by name, for code that treats many operations' inputs alike. */
@@ -11,28 +13,29 @@ public final class TextMembers {
 
     /** Null if the structure has no such member, or it is not set. */
     public static <T> @Nullable String get(StructureShape<T> shape, T value, String name) {
-        int index = shape.indexOf(name);
-        if (index < 0) {
+        if (shape.indexOf(name) < 0) {
             return null;
         }
-        Picker picker = new Picker(shape.members().get(index).name());
-        shape.writeMembers(picker, value);
-        return picker.found;
+        List<String> found = new ArrayList<>(1);
+        forEach(shape, value, (member, given) -> {
+            if (given instanceof String text && member.name().equals(name)) {
+                found.add(text);
+            }
+        });
+        return found.isEmpty() ? null : found.get(0);
+    }
+
+    /** Visits each member that is set, of whatever type. */
+    public static <T> void forEach(StructureShape<T> shape, T value, BiConsumer<Member<?>, Object> visitor) {
+        shape.writeMembers(new Picker(visitor), value);
     }
 
     /** It descends into no member, so nothing but {@link #member} is ever called. */
-    private static final class Picker implements ShapeSink {
-        private final String wanted;
-        private @Nullable String found;
-
-        Picker(String wanted) {
-            this.wanted = wanted;
-        }
-
+    private record Picker(BiConsumer<Member<?>, Object> visitor) implements ShapeSink {
         @Override
         public <T> void member(Member<T> member, @Nullable T value) {
-            if (value instanceof String text && member.name().equals(wanted)) {
-                found = text;
+            if (value != null) {
+                visitor.accept(member, value);
             }
         }
 

@@ -25,8 +25,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class BlobTest {
-    private static final Member<List<byte[]>> BLOBS =
-            new Member<>("é", "", false, new ListShape<>(new Scalars.OfBlob(Limits.NONE), "", Limits.NONE));
+    private static final Member<List<byte[]>> BLOBS = new Member<>(
+            "é", "", false, Member.Location.BODY, new ListShape<>(new Scalars.OfBlob(Limits.NONE), "", Limits.NONE));
     private static final StructureShape<List<byte[]>> DOCUMENT = new StructureShape<>(List.of(BLOBS)) {
         @Override
         public List<byte[]> read(ShapeReader in) {

@@ -15,10 +15,11 @@ import io.khlong.internal.firehose.job.JobMemory;
 import io.khlong.internal.firehose.job.Sink;
 import io.khlong.internal.firehose.processing.ProcessingSink;
 import io.khlong.internal.firehose.s3.ConvertingSink;
-import io.khlong.internal.firehose.s3.LocalBuckets;
 import io.khlong.internal.firehose.s3.LocalSpace;
 import io.khlong.internal.firehose.s3.ObjectSink;
+import io.khlong.internal.firehose.s3.ObjectStore;
 import io.khlong.internal.firehose.s3.ObjectWriter;
+import io.khlong.internal.firehose.s3.OwnBuckets;
 import io.khlong.internal.firehose.s3.RequestSpool;
 import io.khlong.internal.firehose.s3.S3Client;
 import io.khlong.internal.firehose.s3.S3Service;
@@ -90,6 +91,7 @@ public final class AttemptRunner implements DeliveryDriver, DestinationCheck, Au
     private final Workers databaseThreads = new Workers("khlong-firehose-jdbc", DATABASE_THREADS);
     private final SerialExecutors databaseLanes = new SerialExecutors(databaseThreads);
     private final @Nullable URI s3Endpoint;
+    private final OwnBuckets ownBuckets;
     private final ObjectWriter objects;
     private final boolean holdsRealData;
     private final boolean storesOnDisk;
@@ -108,11 +110,12 @@ public final class AttemptRunner implements DeliveryDriver, DestinationCheck, Au
                 "khlong-firehose", Math.max(FEWEST_WORKERS, Runtime.getRuntime().availableProcessors()));
         URI s3 = options.s3Endpoint();
         this.s3Endpoint = s3;
-        this.objects = new ObjectWriter(
-                dataFolder.resolve(STAGING),
-                s3 == null
-                        ? new LocalBuckets(dataFolder.resolve("buckets"))
-                        : new S3Service(new S3Client(s3, options.s3VirtualHosted(), outbound, workers), workers));
+        this.ownBuckets = new OwnBuckets(engine, context);
+        ObjectStore outside = s3 == null
+                ? null
+                : new S3Service(new S3Client(s3, options.s3VirtualHosted(), outbound, workers), workers);
+        this.objects =
+                new ObjectWriter(dataFolder.resolve(STAGING), outside == null ? ownBuckets::storeFor : name -> outside);
         this.converting =
                 new ConvertingSink(objects, new TableCatalog(options.tables(), options.glueEndpoint(), outbound));
     }
@@ -211,10 +214,13 @@ public final class AttemptRunner implements DeliveryDriver, DestinationCheck, Au
         Failure givenUp = job.attempt().givenUp();
         try {
             if (givenUp == null) {
-                return writesLocally(job) ? deliverIfThereIsRoom(sink, job) : sink.deliver(job);
+                return writesLocally(job) ? ifThereIsRoom(job, () -> sink.deliver(job)) : sink.deliver(job);
             }
             warn(job.attempt(), "retries have run out (" + givenUp.code() + "); records go to the error output");
-            return sink.giveUp(job, givenUp);
+            // Redshift alone gives up by writing objects.
+            return writesLocally(job) && sink instanceof RedshiftSink
+                    ? ifThereIsRoom(job, () -> sink.giveUp(job, givenUp))
+                    : sink.giveUp(job, givenUp);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -228,10 +234,14 @@ public final class AttemptRunner implements DeliveryDriver, DestinationCheck, Au
                 && (lane != Lane.DESTINATION || target instanceof Target.S3 || target instanceof Target.Redshift);
     }
 
-    private CompletableFuture<AttemptOutcome> deliverIfThereIsRoom(Sink sink, Job job) throws IOException {
+    private interface LocalWrite {
+        CompletableFuture<AttemptOutcome> run() throws IOException;
+    }
+
+    private CompletableFuture<AttemptOutcome> ifThereIsRoom(Job job, LocalWrite write) throws IOException {
         Space space = engine.space();
         if (space == null || !storesOnDisk) {
-            return sink.deliver(job);
+            return write.run();
         }
         long bytes = job.batch().bytes();
         if (!localSpace.tryTake(bytes, space.reserveBytes())) {
@@ -239,7 +249,7 @@ public final class AttemptRunner implements DeliveryDriver, DestinationCheck, Au
         }
         try {
             // A local object is written by the time that this returns.
-            return sink.deliver(job);
+            return write.run();
         } finally {
             localSpace.release(bytes);
         }
@@ -343,5 +353,6 @@ public final class AttemptRunner implements DeliveryDriver, DestinationCheck, Au
     public void close() {
         databaseThreads.abandon();
         workers.close();
+        ownBuckets.close();
     }
 }

@@ -23,7 +23,6 @@ import io.khlong.internal.outbound.retry.RetryLimit;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
-import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
@@ -105,9 +104,9 @@ public record ConvertingSink(ObjectWriter objects, TableCatalog catalog) impleme
         Staged errors = new Staged(keys.errors(Conversion.ERROR_TYPE));
         CompletableFuture<Void> stored;
         try {
-            try (OutputStream file = objects.create(rows.begin());
+            try (OutputStream file = rows.open();
                     Converters.Output output = converter.create(file);
-                    OutputStream errorOutput = objects.open(errors.begin(), errors.name, Compression.UNCOMPRESSED)) {
+                    OutputStream errorOutput = errors.open()) {
                 job.forEach(entry -> {
                     Failure failure = output.write(entry.record().data());
                     if (failure == null) {
@@ -135,26 +134,24 @@ public record ConvertingSink(ObjectWriter objects, TableCatalog catalog) impleme
     private final class Staged {
         final ObjectStore.Name name;
         boolean hasRecords;
-        private @Nullable Path file;
+        private @Nullable StagedObject object;
 
         Staged(ObjectStore.Name name) {
             this.name = name;
         }
 
-        Path begin() throws IOException {
-            file = objects.newFile();
-            return file;
+        OutputStream open() throws IOException {
+            object = objects.begin(name);
+            return object.open(Compression.UNCOMPRESSED);
         }
 
         CompletableFuture<Void> store() {
-            return hasRecords
-                    ? objects.store(name, requireNonNull(file), Compression.UNCOMPRESSED)
-                    : completedFuture(null);
+            return hasRecords ? requireNonNull(object).store(Compression.UNCOMPRESSED) : completedFuture(null);
         }
 
         void discard() {
-            if (file != null) {
-                ObjectWriter.discard(file);
+            if (object != null) {
+                object.discard();
             }
         }
     }

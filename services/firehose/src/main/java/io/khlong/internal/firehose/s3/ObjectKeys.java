@@ -57,7 +57,7 @@ public record ObjectKeys(Attempt attempt, Bucket bucket) {
 
     private ObjectStore.Name name(String key) {
         String safe = Arrays.stream(key.split("/", -1)).map(ObjectKeys::defuse).collect(Collectors.joining("/"));
-        return new ObjectStore.Name(attempt.stream().region(), bucket.name(), safe, bucket.kmsKey());
+        return new ObjectStore.Name(attempt.stream(), bucket.name(), safe, bucket.kmsKey());
     }
 
     /** Folders, proxies and some S3 servers all resolve dot segments, which could lead into another bucket. */

@@ -1,5 +1,6 @@
 package io.khlong.internal.firehose.s3;
 
+import io.khlong.internal.engine.machine.Address;
 import io.khlong.internal.firehose.stream.AttemptOutcome;
 import io.khlong.internal.firehose.stream.Failure;
 import io.khlong.internal.outbound.retry.RetryLimit;
@@ -13,8 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Somewhere to keep objects. Its method is called on a worker thread. */
 public interface ObjectStore {
-    /** The region is the delivery stream's, and the KMS key is empty if there is none. */
-    record Name(String region, String bucket, String key, String kmsKey) {}
+    /** The stream is the delivery stream that writes it, and the KMS key is empty if there is none. */
+    record Name(Address stream, String bucket, String key, String kmsKey) {}
 
     /**
      * Stores a file as an object, whole or not at all, in place of any of that name. It may move the file. It fails

@@ -1,27 +1,21 @@
 package io.khlong.internal.firehose.s3;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.khlong.internal.firehose.settings.Compression;
 import io.khlong.internal.kit.OwnerOnly;
-import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import java.util.stream.Stream;
-import java.util.zip.GZIPOutputStream;
-import java.util.zip.ZipEntry;
-import java.util.zip.ZipOutputStream;
 
 /** Makes objects as files in a staging folder, so that no batch is ever in memory whole, and then stores them. */
 public final class ObjectWriter {
     /** The buffers of one object that is being written. */
     static final long HEAP_BYTES = 256 << 10;
 
-    private static final int BUFFER_BYTES = 64 << 10;
     private static final String OWN_FOLDER = "firehose";
 
     public interface Content {
@@ -29,27 +23,32 @@ public final class ObjectWriter {
     }
 
     private final Path staging;
-    private final ObjectStore store;
+    private final Function<ObjectStore.Name, ObjectStore> stores;
     private boolean swept;
 
-    public ObjectWriter(Path staging, ObjectStore store) {
+    public ObjectWriter(Path staging, Function<ObjectStore.Name, ObjectStore> stores) {
         this.staging = staging;
-        this.store = store;
+        this.stores = stores;
     }
 
     /** Call it on a worker thread. */
     public CompletableFuture<Void> write(ObjectStore.Name name, Compression compression, Content content)
             throws IOException {
-        Path file = newFile();
+        StagedObject object = begin(name);
         try {
-            try (OutputStream out = open(file, name, compression)) {
+            try (OutputStream out = object.open(compression)) {
                 content.writeTo(out);
             }
-            return store(name, file, compression);
+            return object.store(compression);
         } catch (IOException | RuntimeException | Error e) {
-            discard(file);
+            object.discard();
             throw e;
         }
+    }
+
+    /** For a worker thread. Its file does not exist yet. */
+    StagedObject begin(ObjectStore.Name name) throws IOException {
+        return new StagedObject(name, newFile(), stores.apply(name));
     }
 
     /** The file does not exist yet. */
@@ -65,31 +64,6 @@ public final class ObjectWriter {
             swept = true;
         }
         return staging.resolve(OWN_FOLDER).resolve(UUID.randomUUID().toString());
-    }
-
-    OutputStream create(Path file) throws IOException {
-        return new BufferedOutputStream(store.stage(file), BUFFER_BYTES);
-    }
-
-    OutputStream open(Path file, ObjectStore.Name name, Compression compression) throws IOException {
-        OutputStream out = create(file);
-        return switch (compression) {
-            case UNCOMPRESSED -> out;
-            case GZIP -> new BufferedOutputStream(new GZIPOutputStream(out, BUFFER_BYTES), BUFFER_BYTES);
-            case ZIP -> {
-                ZipOutputStream zip = new ZipOutputStream(out);
-                zip.putNextEntry(new ZipEntry(
-                        UUID.nameUUIDFromBytes(name.key().getBytes(UTF_8)).toString()));
-                yield new BufferedOutputStream(zip, BUFFER_BYTES);
-            }
-            case SNAPPY -> SnappyStream.snappyJava(out);
-            case HADOOP_SNAPPY -> SnappyStream.hadoop(out);
-        };
-    }
-
-    /** Removes the file afterwards, however it goes. */
-    CompletableFuture<Void> store(ObjectStore.Name name, Path file, Compression compression) {
-        return store.put(name, file, compression.contentEncoding).whenComplete((stored, failure) -> discard(file));
     }
 
     static void discard(Path file) {

@@ -76,7 +76,8 @@ public final class S3Client {
                 "s3",
                 region);
         String tried = regionsByBucket.getOrDefault(
-                name.bucket(), requireNonNullElse(AwsHosts.regionOf(endpoint), name.region()));
+                name.bucket(),
+                requireNonNullElse(AwsHosts.regionOf(endpoint), name.stream().region()));
         return sendTo.apply(tried)
                 .thenComposeAsync(
                         reply -> {

@@ -8,13 +8,11 @@ import io.khlong.internal.outbound.HttpReply;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
-import javax.crypto.CipherOutputStream;
 import org.jspecify.annotations.Nullable;
 
 /** An S3-compatible service. An object is sent straight from its file, and a large one in parts. */
@@ -33,7 +31,7 @@ public final class S3Service implements ObjectStore {
 
     @Override
     public OutputStream stage(Path file) throws IOException {
-        return new CipherOutputStream(Files.newOutputStream(file), staging.at(file, 0));
+        return staging.create(file);
     }
 
     @Override

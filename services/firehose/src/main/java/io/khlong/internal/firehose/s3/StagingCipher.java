@@ -6,12 +6,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.khlong.internal.kit.Digests;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.SecureRandom;
 import javax.crypto.Cipher;
+import javax.crypto.CipherOutputStream;
 import javax.crypto.spec.IvParameterSpec;
 import javax.crypto.spec.SecretKeySpec;
 
@@ -26,6 +28,10 @@ final class StagingCipher {
 
     StagingCipher() {
         new SecureRandom().nextBytes(secret);
+    }
+
+    OutputStream create(Path file) throws IOException {
+        return new CipherOutputStream(Files.newOutputStream(file), at(file, 0));
     }
 
     /** Each file has a key of its own, because it has a name of its own. */

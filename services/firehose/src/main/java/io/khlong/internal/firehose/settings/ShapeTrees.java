@@ -5,10 +5,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.khlong.internal.kit.JsonDocuments;
 import io.khlong.internal.wire.json.Json;
-import io.khlong.internal.wire.json.JsonSink;
 import io.khlong.internal.wire.shape.Bound;
 import io.khlong.internal.wire.shape.StructureShape;
-import java.io.ByteArrayOutputStream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -17,9 +15,7 @@ final class ShapeTrees {
     private ShapeTrees() {}
 
     static <T> ObjectNode of(StructureShape<T> shape, T value) {
-        ByteArrayOutputStream text = new ByteArrayOutputStream();
-        Json.write(text, json -> shape.write(new JsonSink(json), value));
-        return parse(text.toString(UTF_8));
+        return parse(new String(Json.toBytes(shape, value), UTF_8));
     }
 
     /** Members that the shape does not have are left out. */

@@ -3,6 +3,7 @@ package io.khlong.internal.firehose.s3;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.khlong.internal.engine.machine.Address;
 import io.khlong.internal.outbound.HttpReply;
 import java.util.Map;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -19,7 +20,8 @@ class S3ClientTest {
     void anErrorInAReplyWithStatus200IsAFailureHoweverItIsWritten(String body, String reason) {
         HttpReply reply = new HttpReply(200, Map.of(), body.getBytes(UTF_8), false);
 
-        assertThatThrownBy(() -> S3Client.requireSuccess(new ObjectStore.Name("bucket", "key", "us-east-1", ""), reply))
+        assertThatThrownBy(() -> S3Client.requireSuccess(
+                        new ObjectStore.Name(new Address("", "", "us-east-1", ""), "bucket", "key", ""), reply))
                 .hasMessageContaining(reason);
     }
 }

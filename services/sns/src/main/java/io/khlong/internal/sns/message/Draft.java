@@ -1,5 +1,7 @@
 package io.khlong.internal.sns.message;
 
+import io.khlong.internal.kit.TopicHandover;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -9,6 +11,20 @@ import java.util.Map;
  */
 public record Draft(Content content, Map<String, String> variants) {
     public static final String DEFAULT = "default";
+
+    public static Draft of(TopicHandover message, String senderId) {
+        return new Draft(
+                new Content(
+                        message.body(),
+                        message.subject(),
+                        List.of(),
+                        null,
+                        null,
+                        message.traceHeader(),
+                        senderId,
+                        message.baseUrl()),
+                Map.of());
+    }
 
     /** The key of the text that a protocol or platform gets. */
     public String variantFor(String key) {

@@ -1,8 +1,12 @@
 package io.khlong.internal.sns.topic;
 
+import io.khlong.internal.engine.handoff.Origin;
+import io.khlong.internal.engine.handoff.Refusal;
 import io.khlong.internal.engine.machine.Command;
+import io.khlong.internal.engine.machine.Rejection;
 import io.khlong.internal.engine.machine.Turn;
 import io.khlong.internal.kit.Deduplication;
+import io.khlong.internal.kit.TopicHandover;
 import io.khlong.internal.sns.delivery.Route;
 import io.khlong.internal.sns.message.Content;
 import io.khlong.internal.sns.message.Draft;
@@ -11,6 +15,7 @@ import io.khlong.internal.sns.message.SnsError;
 import io.khlong.internal.sns.settings.Protocol;
 import io.khlong.internal.sns.settings.TopicSettings;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -72,6 +77,38 @@ public record Publish(List<Draft> drafts, int bytes, boolean batch)
             throw turn.park(ticket.publisher, TIMEOUT_MILLIS, answer);
         }
         return answer.run(machine, turn);
+    }
+
+    /** Publishes {@link TopicHandover}s, and returns the refusals by their index. */
+    static Map<Integer, Refusal> takeOver(Topic topic, Turn turn, Origin sender, List<byte[]> payloads) {
+        if (turn.replyAllowance() <= 0) {
+            throw turn.giveWay();
+        }
+        Refusal denial = topic.machine.refusalOf(sender, turn.now());
+        Map<Integer, Refusal> refusals = new HashMap<>();
+        List<Draft> admitted = new ArrayList<>(payloads.size());
+        for (int i = 0; i < payloads.size(); i++) {
+            Draft draft = Draft.of(
+                    TopicHandover.decode(payloads.get(i)), sender.address().account());
+            try {
+                if (denial != null) {
+                    refusals.put(i, denial);
+                } else if (draft.content().size() > topic.settings.maxBytes()) {
+                    refusals.put(i, new Refusal(Refusal.Cause.TOO_LARGE, "The message is too long for the topic."));
+                } else {
+                    admitted.add(admit(topic.settings, draft));
+                }
+            } catch (Rejection e) {
+                refusals.put(i, new Refusal(Refusal.Cause.INVALID, e.getMessage()));
+            }
+        }
+        List<Map<String, List<Subscription>>> matches = topic.match(turn, payloads.get(0), admitted);
+        Handoffs.Ticket unawaited = new Handoffs.Ticket();
+        for (int i = 0; i < admitted.size(); i++) {
+            Accepted accepted = fanOut(topic, turn, admitted.get(i), matches.get(i), 0, unawaited);
+            topic.fanoutQueue.handoffs.tickets.remove(accepted.id());
+        }
+        return refusals;
     }
 
     private static Draft admit(TopicSettings settings, Draft draft) {

@@ -2,6 +2,7 @@ package io.khlong.internal.sns.topic;
 
 import io.khlong.internal.engine.codec.Decoder;
 import io.khlong.internal.engine.codec.Encoder;
+import io.khlong.internal.engine.handoff.Inbox;
 import io.khlong.internal.engine.machine.StatePart;
 import io.khlong.internal.engine.machine.StateParts;
 import io.khlong.internal.engine.machine.Turn;
@@ -34,6 +35,7 @@ final class Topic implements StatePart {
     final long id;
     final Subscriptions subscriptions;
     final ExpiringMap deduplicationWindow;
+    final Inbox inbox;
     final Archive archive;
     final Replays replays;
     final FifoRates fifoRates = new FifoRates();
@@ -44,7 +46,7 @@ final class Topic implements StatePart {
     private final StateParts parts;
 
     /** The publish whose filtering has been cut into slices, and how far that has got. */
-    private @Nullable Publish filtering;
+    private @Nullable Object filtering;
 
     private @Nullable FilterRun filterRun;
     private long lastSequenceNumber;
@@ -59,6 +61,7 @@ final class Topic implements StatePart {
         this.space = Keyspace.resource(id);
         this.subscriptions = new Subscriptions(settings.topic(), space.tag('s'));
         this.deduplicationWindow = new ExpiringMap(space.tag('d'), Deduplication.WINDOW);
+        this.inbox = new Inbox(space.tag('i'), machine.cache);
         this.archive = new Archive(space.tag('a'), machine.cache);
         this.replays = new Replays(this);
         this.parts = new StateParts(
@@ -85,7 +88,7 @@ final class Topic implements StatePart {
     }
 
     /** For each draft, its subscribers by the text that they are to get. It gives way to others if that takes long. */
-    List<Map<String, List<Subscription>>> match(Turn turn, Publish publish, List<Draft> drafts) {
+    List<Map<String, List<Subscription>>> match(Turn turn, Object publish, List<Draft> drafts) {
         @SuppressWarnings("ReferenceEquality") // An equal publish that came after a cancelled one must start afresh.
         FilterRun run = filtering == publish && filterRun != null ? filterRun : new FilterRun();
         filtering = publish;

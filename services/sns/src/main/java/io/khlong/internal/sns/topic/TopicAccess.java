@@ -1,8 +1,12 @@
 package io.khlong.internal.sns.topic;
 
+import io.khlong.internal.engine.handoff.Origin;
+import io.khlong.internal.engine.handoff.Refusal;
 import io.khlong.internal.kit.access.Claim;
+import io.khlong.internal.kit.policy.AccessRequest;
 import io.khlong.internal.kit.policy.Policy;
 import io.khlong.internal.kit.policy.PolicyCache;
+import io.khlong.internal.kit.policy.Principal;
 import io.khlong.internal.sns.message.SnsError;
 import io.khlong.internal.sns.settings.Endpoints;
 import io.khlong.internal.sns.settings.Protocol;
@@ -43,6 +47,26 @@ final class TopicAccess {
         } else if (subscription == null || !subscription.settings.protocol().followsLinks()) {
             throw claim.denied("only an HTTP or email subscription can be ended by an unsigned request");
         }
+    }
+
+    /** Null if another service may publish to the topic. */
+    @Nullable
+    Refusal refusalOf(Origin sender, Topic topic, long now) {
+        if (topic.settings.fifo()) {
+            return new Refusal(Refusal.Cause.INVALID, "A FIFO topic takes messages only from clients.");
+        }
+        if (!enforced) {
+            return null;
+        }
+        AccessRequest attempt = new AccessRequest(
+                Principal.of(sender), "sns:Publish", topic.settings.topic().toString(), now);
+        Policy policy = policies.of(topic.settings.values().get(TopicSettings.POLICY));
+        return policy.judge(attempt).allows()
+                ? null
+                : new Refusal(
+                        Refusal.Cause.DENIED,
+                        "The topic does not allow sns:Publish to "
+                                + attempt.principal().name() + ": " + policy.explain(attempt) + ".");
     }
 
     /** An account that confirmed its queue's subscription can look at it and end it, but not reconfigure it. */

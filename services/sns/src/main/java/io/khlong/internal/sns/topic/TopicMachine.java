@@ -4,7 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import io.khlong.internal.engine.codec.Decoder;
 import io.khlong.internal.engine.codec.Encoder;
+import io.khlong.internal.engine.handoff.Inbox;
+import io.khlong.internal.engine.handoff.Origin;
 import io.khlong.internal.engine.handoff.Outbox;
+import io.khlong.internal.engine.handoff.Receiver;
+import io.khlong.internal.engine.handoff.Refusal;
 import io.khlong.internal.engine.handoff.Sender;
 import io.khlong.internal.engine.machine.Address;
 import io.khlong.internal.engine.machine.Cache;
@@ -22,6 +26,7 @@ import io.khlong.internal.sns.delivery.DeliverySuccess;
 import io.khlong.internal.sns.message.SnsError;
 import io.khlong.internal.sns.settings.TopicSettings;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  * outlives the topic until it has handed everything over.
  */
 public final class TopicMachine extends ResourceMachine<Topic>
-        implements Protected, Sender, DeliveryFailure.Keeper, Resettable {
+        implements Protected, Sender, Receiver, DeliveryFailure.Keeper, Resettable {
     private static final int VERSION = 1;
     private static final long TOPIC_BYTES = 3_000;
 
@@ -166,6 +171,21 @@ public final class TopicMachine extends ResourceMachine<Topic>
                 + TOPIC_BYTES
                 + (resource == null ? 0 : definitionBytes + resource.subscriptions.residentBytes())
                 + (fanoutQueue == null ? 0 : fanoutQueue.handoffs.outbox.residentBytes());
+    }
+
+    @Override
+    public @Nullable Inbox inbox() {
+        return resource == null ? null : resource.inbox;
+    }
+
+    @Override
+    public @Nullable Refusal refusalOf(Origin sender, long now) {
+        return access.refusalOf(sender, resource(), now);
+    }
+
+    @Override
+    public Map<Integer, Refusal> accept(Turn turn, Origin sender, List<byte[]> payloads) {
+        return Publish.takeOver(resource(), turn, sender, payloads);
     }
 
     @Override

@@ -7,6 +7,7 @@ import io.khlong.internal.engine.machine.Writes;
 import io.khlong.internal.kit.Arn;
 import io.khlong.internal.kit.NameIndex;
 import io.khlong.internal.kit.Restorable;
+import io.khlong.internal.kit.TopicHandover;
 import java.util.List;
 
 /**
@@ -16,7 +17,7 @@ import java.util.List;
  */
 public record Topics(NoticeSigner signer, boolean enforceQuotas, boolean enforcePolicies, boolean signsForQueues)
         implements Restorable.Kind {
-    private static final String KIND = "topic";
+    private static final String KIND = TopicHandover.MACHINE_KIND;
 
     public Topics(NoticeSigner signer, boolean enforceQuotas, boolean signsForQueues) {
         this(signer, enforceQuotas, false, signsForQueues);

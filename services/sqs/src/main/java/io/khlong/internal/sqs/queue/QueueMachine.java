@@ -161,8 +161,13 @@ public final class QueueMachine extends ResourceMachine<Queue> implements Protec
     }
 
     @Override
+    public @Nullable Refusal refusalOf(Origin sender, long now) {
+        return access.refusalOf(sender, resource(), now);
+    }
+
+    @Override
     public Map<Integer, Refusal> accept(Turn turn, Origin sender, List<byte[]> payloads) {
-        Refusal denial = access.refusalOf(sender, resource(), turn.now());
+        Refusal denial = refusalOf(sender, turn.now());
         if (denial != null) {
             return IntStream.range(0, payloads.size())
                     .boxed()

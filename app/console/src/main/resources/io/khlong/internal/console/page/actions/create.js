@@ -16,7 +16,7 @@ export function createDialog(kind) {
 }
 
 export function createButtons() {
-  return Object.entries(KINDS).map(([kind, { noun }]) => button([icon(kind), `New ${noun}`], () => createDialog(kind)));
+  return creatable().map(([kind, { noun }]) => button([icon(kind), `New ${noun}`], () => createDialog(kind)));
 }
 
 export function createMenu() {
@@ -34,7 +34,11 @@ export function createMenu() {
       { class: "actions" },
       button("Cancel", () => dialog.close()),
     );
-    const dialog = openDialog("Create", h("div", { class: "choices" }, Object.entries(KINDS).map(choice)), cancel);
+    const dialog = openDialog("Create", h("div", { class: "choices" }, creatable().map(choice)), cancel);
   }
   return button([icon("plus"), "Create"], open, "primary");
+}
+
+function creatable() {
+  return Object.entries(KINDS).filter(([, kind]) => kind.form);
 }

@@ -31,5 +31,6 @@ export function resourceOf(text) {
     return null;
   }
   const name = resource.split("/").at(-1);
-  return { kind, name, account, region, href: href(kind, name, { account, region }) };
+  // A bucket's ARN names no account or region.
+  return { kind, name, account, region, href: href(kind, name, account ? { account, region } : undefined) };
 }

@@ -22,7 +22,7 @@ export function listView(kind, signal) {
     search = text;
     refresh();
   };
-  const create = button([icon("plus"), `New ${noun}`], () => createDialog(kind), "primary");
+  const create = KINDS[kind].form && button([icon("plus"), `New ${noun}`], () => createDialog(kind), "primary");
   return [
     h("header", {}, h("h1", {}, title), h("div", { class: "actions" }, searchBox(`Find a ${noun}`, onSearch), create)),
     h("section", { class: "card" }, element),

@@ -5,7 +5,9 @@ import { KINDS } from "../lib/kinds.js";
 import { button, warning } from "../parts/controls.js";
 
 export function setAsideCard(resources) {
-  const row = ({ kind, name, explanation }) =>
-    warning([h("span", {}, explanation), button("Delete", () => KINDS[kind].destroy(name), "small danger")]);
+  const row = ({ kind, name, explanation }) => {
+    const { destroy } = KINDS[kind];
+    return warning([h("span", {}, explanation), destroy && button("Delete", () => destroy(name), "small danger")]);
+  };
   return resources.length > 0 && h("div", { class: "set-aside" }, resources.map(row));
 }

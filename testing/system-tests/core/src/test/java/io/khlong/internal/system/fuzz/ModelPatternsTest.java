@@ -61,7 +61,7 @@ class ModelPatternsTest {
     }
 
     private static <T> StructureShape<String> holding(Shape<T> shape) {
-        Member<T> text = new Member<>("Text", "Text", false, shape);
+        Member<T> text = new Member<>("Text", "Text", false, Member.Location.BODY, shape);
         return new StructureShape<>(List.of(text)) {
             @Override
             public String read(ShapeReader in) {

@@ -114,7 +114,7 @@ final class Samples {
     }
 
     private static <T> Member<T> named(String name, Shape<T> shape) {
-        return new Member<>(name, name, false, shape);
+        return new Member<>(name, name, false, Member.Location.BODY, shape);
     }
 
     private static JsonNode tree(String name, Shape<?> shape) {

@@ -31,11 +31,11 @@ class ArchitectureTest {
             .importPackages("io.khlong");
 
     private static final List<String> SERVICES =
-            List.of("sts", "sqs", "kinesis", "firehose", "sns", "tables", "cloudwatch");
+            List.of("sts", "sqs", "kinesis", "buckets", "firehose", "sns", "tables", "cloudwatch");
 
     /** The packages through which services meet. */
-    private static final List<String> PUBLIC =
-            List.of("sqs.message", "sqs.source", "kinesis.source", "kinesis.record", "firehose.receiver");
+    private static final List<String> PUBLIC = List.of(
+            "sqs.message", "sqs.source", "kinesis.source", "kinesis.record", "buckets.receiver", "firehose.receiver");
 
     /** Each part may use only those before it. */
     private static final List<String> LAYERS = Stream.of(
@@ -103,7 +103,7 @@ class ArchitectureTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"engine", "wire", "plugin", "sqs", "kinesis", "sns", "firehose", "tables"})
+    @ValueSource(strings = {"engine", "wire", "plugin", "sqs", "kinesis", "sns", "firehose", "buckets", "tables"})
     void aModulesPackagesHaveNoCycles(String module) {
         slices().matching("io.khlong.internal." + module + ".(*)..")
                 .should()

@@ -78,7 +78,9 @@ public final class TestServer implements BeforeAllCallback, AfterAllCallback {
         if (databaseUrl != null) {
             options.database(new DatabaseOptions(databaseUrl, null, null));
         }
-        server = KhlongServer.start(customize.apply(options).build());
+        ServerOptions all = customize.apply(options).build();
+        // On PostgreSQL, Firehose writes to a bucket in the store. Only an embedded server also shows that as files.
+        server = databaseUrl == null ? KhlongServer.start(all) : KhlongServer.startEmbedded(all);
     }
 
     public URI endpoint() {

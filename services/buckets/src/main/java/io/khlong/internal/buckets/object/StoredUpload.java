@@ -1,0 +1,61 @@
+package io.khlong.internal.buckets.object;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.khlong.internal.engine.codec.Decoder;
+import io.khlong.internal.engine.codec.Encoder;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A multipart upload in progress.
+ *
+ * @param keyExisted whether its key had an object when it began
+ * @param algorithm null if the client chose none
+ */
+public record StoredUpload(
+        UploadId id,
+        long initiatedAt,
+        String initiator,
+        boolean keyExisted,
+        @Nullable ChecksumKind algorithm,
+        boolean composite,
+        ObjectMetadata metadata) {
+    private static final int VERSION = 1;
+
+    /** That in which its parts' checksums are kept. */
+    public ChecksumKind checksumKind() {
+        return requireNonNullElse(algorithm, ChecksumKind.DEFAULT);
+    }
+
+    public @Nullable String algorithmName() {
+        return algorithm == null ? null : algorithm.name();
+    }
+
+    public @Nullable String checksumType() {
+        return algorithm == null ? null : composite ? ObjectChecksum.COMPOSITE : ObjectChecksum.FULL_OBJECT;
+    }
+
+    public byte[] encode() {
+        Encoder out = new Encoder(VERSION)
+                .number(id.sequence())
+                .fixed(id.content())
+                .number(initiatedAt)
+                .text(initiator)
+                .flag(keyExisted)
+                .text(requireNonNullElse(algorithmName(), ""))
+                .flag(composite);
+        return metadata.encode(out).toBytes();
+    }
+
+    public static StoredUpload decode(String key, byte[] row) {
+        Decoder in = new Decoder(row, VERSION);
+        return new StoredUpload(
+                new UploadId(key, in.number(), in.fixed()),
+                in.number(),
+                in.text(),
+                in.flag(),
+                ChecksumKind.named(in.text()),
+                in.flag(),
+                ObjectMetadata.decode(in));
+    }
+}
