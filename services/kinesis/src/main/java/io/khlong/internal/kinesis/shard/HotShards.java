@@ -33,13 +33,13 @@ public final class HotShards {
         return dueAt;
     }
 
-    public void splitAll(Turn turn) {
+    public void splitAll(Turn turn, long bytesPerShard) {
         for (Shard shard : hot) {
             HashRange range = shard.info.range();
             if (shard.info.isOpen()
                     && range.width().compareTo(NARROWEST) > 0
                     && shards.hasRoomFor(1, 2)
-                    && turn.tryReserveResident(2 * Shards.BYTES_PER_SHARD)) {
+                    && turn.tryReserveResident(2 * bytesPerShard)) {
                 shards.split(shard, range.middle(), turn.now());
             }
         }

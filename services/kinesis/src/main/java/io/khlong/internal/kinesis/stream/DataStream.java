@@ -133,7 +133,12 @@ public final class DataStream implements StatePart {
                 + attachments.footprint()
                 + consumers.residentBytes()
                 + queues.residentBytes()
-                + shardCount * Shards.BYTES_PER_SHARD;
+                + shardCount * bytesPerShard();
+    }
+
+    /** Each queue has a position in each shard. */
+    long bytesPerShard() {
+        return Shards.BYTES_PER_SHARD + queues.count() * StreamQueues.BYTES_PER_SHARD;
     }
 
     /** Does the first slice, and leaves any others to the timer. The caller then stores the stream. */
@@ -241,7 +246,7 @@ public final class DataStream implements StatePart {
             store(turn);
         }
         if (hotShards.dueAt() <= now) {
-            hotShards.splitAll(turn);
+            hotShards.splitAll(turn, bytesPerShard());
             sweeper.note(now);
             store(turn);
         }

@@ -137,7 +137,7 @@ public final class Resharding {
         if (!stream.shards.hasRoomFor(moreOpen, moreRetained)) {
             throw tooManyShards();
         }
-        turn.reserveResident(moreRetained * Shards.BYTES_PER_SHARD);
+        turn.reserveResident(moreRetained * stream.bytesPerShard());
     }
 
     private static DataStream provisioned(StreamMachine machine) {

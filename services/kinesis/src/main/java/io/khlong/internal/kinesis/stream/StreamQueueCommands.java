@@ -93,7 +93,7 @@ public final class StreamQueueCommands {
                     ? now
                     : Math.max(stream.horizon(now), requireNonNullElse(request.startTime, 0L));
             Attachments attachments = request.attachments();
-            turn.reserveResident(stream.queues.bytesOfOneQueue() + attachments.footprint());
+            turn.reserveResident(stream.queues.bytesOfNewQueue() + attachments.footprint());
             StreamQueueDefinition definition = new StreamQueueDefinition(
                     ticket.id,
                     request.name,

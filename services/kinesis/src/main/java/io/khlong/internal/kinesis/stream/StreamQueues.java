@@ -22,8 +22,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The queues of one stream. They are part of its machine, so they read its records in place and share its commits. */
 final class StreamQueues {
+    static final long BYTES_PER_SHARD = 64;
+
     private static final long QUEUE_BYTES = 12_000;
-    private static final long BYTES_PER_SHARD = 64;
+
     private static final int TIMER_STEPS_PER_TURN = 64;
 
     private final DataStream stream;
@@ -62,11 +64,12 @@ final class StreamQueues {
         return Collections.unmodifiableCollection(byId.values());
     }
 
+    /** Without their part of each shard's bytes. */
     long residentBytes() {
-        return byId.size() * bytesOfOneQueue() + attachmentBytes;
+        return byId.size() * QUEUE_BYTES + attachmentBytes;
     }
 
-    long bytesOfOneQueue() {
+    long bytesOfNewQueue() {
         return QUEUE_BYTES + stream.shards.count() * BYTES_PER_SHARD;
     }
 

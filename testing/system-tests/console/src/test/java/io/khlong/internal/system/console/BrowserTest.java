@@ -44,6 +44,32 @@ class BrowserTest {
     }
 
     @Test
+    void aStreamsQueueIsCreatedConsumedAndDeleted() {
+        visit("");
+        BROWSER.click("New stream");
+        BROWSER.submit("name", "clicks");
+        BROWSER.click("Put a record");
+        BROWSER.submit("body", HOSTILE + FOREIGN, "key", "<b>k</b>");
+        BROWSER.clickOn(".tabs button:nth-child(2)");
+        BROWSER.click("New queue");
+        BROWSER.submit("name", "workers", "start", "TRIM_HORIZON");
+        BROWSER.expect("tbody", "workers10000");
+
+        BROWSER.click("Receive");
+        BROWSER.expect("dialog", HOSTILE + FOREIGN, "<b>k</b>", "1 receive");
+        BROWSER.click("Acknowledge");
+        BROWSER.expect("tbody", "workers00010");
+        BROWSER.click("Close");
+        BROWSER.click("Connections");
+        BROWSER.expect(".panel", "workers", "Kinesis queue");
+
+        BROWSER.clickOn(".tabs button:nth-child(2)");
+        BROWSER.clickOn("tbody .danger");
+        BROWSER.submit();
+        BROWSER.expect(".panel", "No queues");
+    }
+
+    @Test
     void aFifoQueueIsCreatedUsedAndDeleted() {
         visit("");
         BROWSER.click("New queue");
