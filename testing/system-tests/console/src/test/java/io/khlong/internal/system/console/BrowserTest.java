@@ -53,6 +53,7 @@ class BrowserTest {
         BROWSER.clickOn(".tabs button:nth-child(2)");
         BROWSER.click("New queue");
         BROWSER.submit("name", "workers", "start", "TRIM_HORIZON");
+        // The name, and then the counts: visible, in flight, dead letters, acknowledged and expired.
         BROWSER.expect("tbody", "workers10000");
 
         BROWSER.click("Receive");
