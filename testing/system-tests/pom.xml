@@ -71,6 +71,7 @@
     <module>core</module>
     <module>sns</module>
     <module>kinesis</module>
+    <module>buckets</module>
     <module>firehose</module>
     <module>tables</module>
     <module>console</module>
