@@ -6,6 +6,7 @@ import json
 import threading
 import time
 
+from . import buckets
 from .client import Connection, Pool, arn, firehose, kinesis, queue_url, sns, sqs
 from .endpoint import SlowEndpoint
 
@@ -248,6 +249,21 @@ class FanOutConsumers(Neighbour):
         time.sleep(0.1)
 
 
+class LargeObjects(Neighbour):
+    label = "a 1 GiB object that goes in and out without a pause"
+
+    def prepare(self):
+        buckets.create_bucket(self.port, "large")
+
+    def step(self):
+        connection, block = self.pool.connections[0], bytes(buckets.MIB)
+        connection.ask(buckets.head("PUT", "/large/key", 1 << 30))
+        for _ in range(1 << 10):
+            connection.ask(block)
+        connection.hear()
+        buckets.large_call(connection, buckets.head("GET", "/large/key"), b"", memoryview(bytearray(block)))
+
+
 KINDS = {
     "nothing": Nothing,
     "webhooks": SlowWebhooks,
@@ -262,4 +278,5 @@ KINDS = {
     "streams": StreamsToTheLimit,
     "reshard": Reshards,
     "consumers": FanOutConsumers,
+    "objects": LargeObjects,
 }

@@ -117,10 +117,13 @@ def khlong(options, *flags, java_options=""):
             yield server
 
 
+@contextlib.contextmanager
 def peer(name):
     port = free_port()
     subprocess.run([BENCH / "peer", name.lower(), "--install"], check=True)
-    return Server([BENCH / "peer", name.lower(), str(port)], port)
+    with tempfile.TemporaryDirectory(dir=TARGET) as folder:
+        with Server(["env", "--chdir", folder, BENCH / "peer", name.lower(), str(port)], port, folder) as server:
+            yield server
 
 
 def free_port():

@@ -19,11 +19,5 @@
       <type>test-jar</type>
       <scope>test</scope>
     </dependency>
-    <dependency>
-      <groupId>software.amazon.awssdk</groupId>
-      <artifactId>s3</artifactId>
-      <version>${aws-sdk.version}</version>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
 </project>

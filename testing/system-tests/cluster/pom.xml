@@ -42,6 +42,20 @@
     </dependency>
     <dependency>
       <groupId>io.khlong</groupId>
+      <artifactId>khlong-system-tests-buckets</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.khlong</groupId>
+      <artifactId>khlong-system-tests-tables</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.khlong</groupId>
       <artifactId>khlong-system-tests-kinesis</artifactId>
       <version>${project.version}</version>
       <type>pom</type>

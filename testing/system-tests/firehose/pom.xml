@@ -26,12 +26,6 @@
       <version>1.5.6.0</version>
       <scope>test</scope>
     </dependency>
-    <dependency>
-      <groupId>software.amazon.awssdk</groupId>
-      <artifactId>s3</artifactId>
-      <version>${aws-sdk.version}</version>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
 
   <profiles>

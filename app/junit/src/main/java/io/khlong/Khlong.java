@@ -101,7 +101,8 @@ public final class Khlong implements AutoCloseable {
     }
 
     /**
-     * Where Firehose puts a bucket's objects, unless {@code s3-endpoint} is set. The folder is temporary.
+     * What Firehose has delivered to a bucket, unless {@code s3-endpoint} is set. The folder is temporary. If the bucket
+     * exists, S3 clients can read the same objects from it.
      *
      * @param name the bucket's name
      * @return a folder that exists, in which each object is a file named by its key

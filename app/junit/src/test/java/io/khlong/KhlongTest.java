@@ -132,6 +132,23 @@ class KhlongTest {
     }
 
     @Test
+    void whatFirehoseDeliversToARealBucketIsAlsoInItsFolder() throws IOException {
+        try (Khlong khlong = Khlong.builder().config(file("khlong.yaml", """
+                buckets: [archive]
+                firehoses:
+                  events:
+                    s3: {bucket: archive, prefix: events/}
+                """)).start()) {
+            Path folder = khlong.bucket("archive");
+            json(khlong, "Firehose_20150804.PutRecord", "{\"DeliveryStreamName\":\"events\",\"Record\":{\"Data\":\"aGk=\"}}");
+            khlong.flushFirehose();
+
+            assertThat(folder).isDirectoryRecursivelyContaining(Files::isRegularFile);
+            assertThat(Calls.send(khlong, "GET /archive HTTP/1.0\r\n\r\n")).contains("<Key>events/", "<Size>2</Size>");
+        }
+    }
+
+    @Test
     void aFileOfResourcesAloneIsAppliedAndServersShareTheKeyThatIsSlowToMake() throws IOException {
         Khlong.Builder builder = Khlong.builder().config(file("khlong.yaml", """
                 port: 1

@@ -3,7 +3,7 @@ package io.khlong.internal.buckets;
 import io.khlong.internal.buckets.api.BucketsService;
 import io.khlong.internal.buckets.bucket.Buckets;
 import io.khlong.internal.buckets.console.BucketViews;
-import io.khlong.internal.buckets.transfer.Transfers;
+import io.khlong.internal.buckets.transfer.ObjectTransfers;
 import io.khlong.internal.engine.machine.MachineKind;
 import io.khlong.internal.engine.runtime.Engine;
 import io.khlong.internal.kit.admin.AdminRoute;
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** Buckets, as a part of the server. */
 final class BucketsModule implements ServiceModule {
     private final ServiceContext context;
-    private @Nullable Transfers transfers;
+    private @Nullable ObjectTransfers transfers;
 
     BucketsModule(ServiceContext context) {
         this.context = context;
@@ -32,7 +32,7 @@ final class BucketsModule implements ServiceModule {
 
     @Override
     public AwsService connect(Engine engine) {
-        transfers = new Transfers(engine);
+        transfers = new ObjectTransfers(engine);
         return new BucketsService(transfers);
     }
 

@@ -1,5 +1,6 @@
 package io.khlong.internal.engine.simulation;
 
+import io.khlong.internal.engine.store.StoreReader;
 import io.khlong.internal.engine.store.CommitOutcome;
 import io.khlong.internal.engine.store.Key;
 import io.khlong.internal.engine.store.Keyspace;
@@ -79,6 +80,11 @@ public final class FaultyStore implements Store {
 
     public long bytesScanned() {
         return bytesScanned;
+    }
+
+    /** What is durable, read without faults. */
+    public StoreReader committed() {
+        return store;
     }
 
     public int rowsUnder(Key prefix) {

@@ -37,7 +37,7 @@ public enum ConditionKey {
         this.text = text;
     }
 
-    static @Nullable ConditionKey named(String name) {
+    public static @Nullable ConditionKey named(String name) {
         return Arrays.stream(values())
                 .filter(key -> key.text.equalsIgnoreCase(name))
                 .findFirst()

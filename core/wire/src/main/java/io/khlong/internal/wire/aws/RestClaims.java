@@ -25,11 +25,9 @@ public record RestClaims(VirtualHosts hosts, List<AwsService> services) {
             return Claim.NONE;
         }
         String query = head.query();
-        boolean posts = head.method().equals("POST");
-        if ((posts
-                        && !isBrowserUpload(head)
-                        && (query.isEmpty() || !POSTED.matcher(query).find()))
-                || (!query.isEmpty() && AwsRouter.ACTION.matcher(query).find())) {
+        // A script may sign a Query call for a service of any name.
+        boolean postsForm = head.method().equals("POST") && !isBrowserUpload(head);
+        if (query.isEmpty() ? postsForm : AwsRouter.ACTION.matcher(query).find()) {
             return Claim.NONE;
         }
         String host = head.header(HttpHeaderNames.HOST);
@@ -46,6 +44,7 @@ public record RestClaims(VirtualHosts hosts, List<AwsService> services) {
         boolean others = authorization != null
                 || query.contains("aws4_request")
                 || path.length() <= 1
+|| (postsForm && !POSTED.matcher(query).find())
                 || services.stream().anyMatch(service -> service.ownsPath(path));
         return others ? Claim.NONE : Claim.BY_DEFAULT;
     }

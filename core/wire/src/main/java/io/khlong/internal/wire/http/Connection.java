@@ -363,7 +363,9 @@ final class Connection extends ChannelInboundHandlerAdapter {
     private void refuse(HttpRequest head, UnreadableRequestException fault) {
         stopReading();
         open = new Exchange(this, head);
-        open.classify(peer.shared.handler());
+        if (head.decoderResult().isSuccess()) {
+            open.classify(peer.shared.handler());
+        }
         peer.shared.handler().refuse(open, fault.status, fault.code, String.valueOf(fault.getMessage()));
     }
 

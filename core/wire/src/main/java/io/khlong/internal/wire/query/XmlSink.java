@@ -1,5 +1,8 @@
 package io.khlong.internal.wire.query;
 
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.ctc.wstx.api.WstxOutputProperties;
@@ -28,6 +31,8 @@ import org.jspecify.annotations.Nullable;
 public final class XmlSink implements ShapeSink {
     private static final WstxOutputFactory FACTORY = new WstxOutputFactory();
 
+    private static final byte[] REST_DECLARATION = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n".getBytes(UTF_8);
+
     static {
         FACTORY.configureForSpeed();
         // A literal carriage return would be read back as a newline, and fail the client's MD5 check.
@@ -42,15 +47,16 @@ public final class XmlSink implements ShapeSink {
     }
 
     public static void document(OutputStream out, String root, String namespace, Consumer<XmlSink> content) {
-        write(out, "", root, namespace, content);
+        write(out, true, root, namespace, content);
     }
 
     private static void write(
-            OutputStream out, String space, String root, String namespace, Consumer<XmlSink> content) {
+            OutputStream out, boolean declared, String root, String namespace, Consumer<XmlSink> content) {
         try {
             XMLStreamWriter xml = FACTORY.createXMLStreamWriter(out, "UTF-8");
-            xml.writeStartDocument("UTF-8", "1.0");
-            xml.writeCharacters(space);
+            if (declared) {
+                xml.writeStartDocument("UTF-8", "1.0");
+            }
             xml.writeStartElement(root);
             if (!namespace.isEmpty()) {
                 xml.writeDefaultNamespace(namespace);
@@ -63,9 +69,14 @@ public final class XmlSink implements ShapeSink {
         }
     }
 
-    /** As S3 writes one: with its declaration on a line of its own, which some clients cut off. */
+    /** As S3 writes one: with just this declaration, on a line of its own, which some clients cut off. */
     public static void restDocument(OutputStream out, String root, String namespace, Consumer<XmlSink> content) {
-        write(out, "\n", root, namespace, content);
+        try {
+            out.write(REST_DECLARATION);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        write(out, false, root, namespace, content);
     }
 
     /** One element, for a document that is written in parts. */

@@ -11,7 +11,7 @@ import io.khlong.internal.buckets.bucket.Buckets;
 import io.khlong.internal.buckets.bucket.EventCause;
 import io.khlong.internal.buckets.model.Owner;
 import io.khlong.internal.buckets.object.BucketError;
-import io.khlong.internal.buckets.transfer.Transfers;
+import io.khlong.internal.buckets.transfer.ObjectTransfers;
 import io.khlong.internal.engine.machine.Command;
 import io.khlong.internal.engine.runtime.Engine;
 import io.khlong.internal.engine.store.StoreReader;
@@ -29,7 +29,7 @@ import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 
 /** Sends a request's commands to its buckets, with the checks of who may do that. */
-record BucketClient(Transfers transfers) {
+record BucketClient(ObjectTransfers transfers) {
     Engine engine() {
         return transfers.engine;
     }

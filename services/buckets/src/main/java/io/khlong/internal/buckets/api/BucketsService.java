@@ -5,7 +5,7 @@ import io.khlong.internal.buckets.model.BucketsModel;
 import io.khlong.internal.buckets.model.BucketsRoutes;
 import io.khlong.internal.buckets.object.BucketError;
 import io.khlong.internal.buckets.object.ObjectMetadata;
-import io.khlong.internal.buckets.transfer.Transfers;
+import io.khlong.internal.buckets.transfer.ObjectTransfers;
 import io.khlong.internal.kit.EngineErrors;
 import io.khlong.internal.kit.auth.AccessRules;
 import io.khlong.internal.kit.auth.GuardedService;
@@ -69,7 +69,7 @@ public final class BucketsService implements GuardedService, RestService {
 
     private final BucketClient buckets;
 
-    public BucketsService(Transfers transfers) {
+    public BucketsService(ObjectTransfers transfers) {
         this.buckets = new BucketClient(transfers);
     }
 

@@ -1,5 +1,9 @@
 package io.khlong.internal.buckets.bucket;
 
+import io.khlong.internal.kit.policy.ConditionKey;
+import io.khlong.internal.wire.text.Excerpt;
+import io.khlong.internal.kit.PolicyDocument;
+import java.util.stream.Stream;
 import io.khlong.internal.buckets.object.BucketError;
 import io.khlong.internal.buckets.settings.BucketSettings;
 import io.khlong.internal.buckets.settings.EventRule;
@@ -83,8 +87,9 @@ public final class BucketCommands {
         @Override
         public Done run(BucketMachine machine, Turn turn) {
             StoredBucket bucket = machine.resource();
-            if (machine.kind.enforcePolicies()) {
-                Policy.check(given.documents().get(BucketSettings.POLICY), BucketError.MALFORMED_POLICY::because);
+            String policy = given.documents().get(BucketSettings.POLICY);
+            if (policy != null && machine.kind.enforcePolicies()) {
+                checkEnforceable(policy);
             }
             bucket.configure(turn, bucket.settings.with(name, given));
             if (test != null) {
@@ -95,6 +100,17 @@ public final class BucketCommands {
             }
             return Done.DONE;
         }
+    }
+
+    /** A key of S3's that has no value here would leave a Deny that depends on it without effect. */
+    private static void checkEnforceable(String policy) {
+        Policy.check(policy, BucketError.MALFORMED_POLICY::because);
+        Stream.ofNullable(PolicyDocument.parse(policy))
+                .flatMap(PolicyDocument::conditionKeys)
+                .filter(key -> key.regionMatches(true, 0, "s3:", 0, 3) && ConditionKey.named(key) == null)
+                .forEach(key -> {
+                    throw BucketError.MALFORMED_POLICY.because("Khlong cannot evaluate the condition key " + Excerpt.of(key) + ".");
+                });
     }
 
     /** Runs a command only if the bucket is this account's. */

@@ -18,7 +18,7 @@ import io.khlong.internal.buckets.object.StoredObject;
 import io.khlong.internal.buckets.object.WriteCondition;
 import io.khlong.internal.buckets.settings.BucketSettings;
 import io.khlong.internal.buckets.transfer.BlobWriter;
-import io.khlong.internal.buckets.transfer.Transfers;
+import io.khlong.internal.buckets.transfer.ObjectTransfers;
 import io.khlong.internal.engine.machine.Address;
 import io.khlong.internal.engine.machine.Command;
 import io.khlong.internal.engine.machine.EngineRefusal;
@@ -69,12 +69,12 @@ public final class BucketTarget {
         }
     }
 
-    private final Transfers transfers;
+    private final ObjectTransfers transfers;
     private final ServiceContext context;
 
     /** It must be closed. */
     public BucketTarget(Engine engine, ServiceContext context) {
-        this.transfers = new Transfers(engine);
+        this.transfers = new ObjectTransfers(engine);
         this.context = context;
     }
 

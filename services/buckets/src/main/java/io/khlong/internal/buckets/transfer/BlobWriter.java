@@ -43,7 +43,7 @@ public final class BlobWriter<R> {
         }
     }
 
-    private final Transfers transfers;
+    private final ObjectTransfers transfers;
     private final Address bucket;
     private final Source source;
     private final Function<Received, CompletableFuture<R>> commit;
@@ -56,7 +56,7 @@ public final class BlobWriter<R> {
 
     /** It computes MD5 and these checksums. The commit makes the data an object or a part, or throws. */
     public BlobWriter(
-            Transfers transfers,
+            ObjectTransfers transfers,
             Address bucket,
             Source source,
             Collection<ChecksumKind> checksums,

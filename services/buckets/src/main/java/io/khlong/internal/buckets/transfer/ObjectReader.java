@@ -33,7 +33,7 @@ public final class ObjectReader implements AutoCloseable {
     /** The bytes of one chunk that are wanted. */
     private record Slice(Key chunk, int from, int length) {}
 
-    private final Transfers transfers;
+    private final ObjectTransfers transfers;
     private final ObjectCommands.Opened opened;
     private final Address bucket;
     private final AtomicBoolean closed = new AtomicBoolean();
@@ -43,7 +43,7 @@ public final class ObjectReader implements AutoCloseable {
     private int part;
     private long partStart;
 
-    public ObjectReader(Transfers transfers, ObjectCommands.Opened opened) {
+    public ObjectReader(ObjectTransfers transfers, ObjectCommands.Opened opened) {
         this.transfers = transfers;
         this.opened = opened;
         this.bucket = Buckets.address(opened.place().home().name());

@@ -69,7 +69,7 @@ class BucketAccessTest {
                     continue;
                 }
                 String outcome = SignedRequests.outcome(SERVER.endpoint(), route, path, query, bucket.name() + "/key", keyId);
-                assertThat(outcome).as("%s as '%s'", route.operation(), keyId).matches("(?s)403.*|501.*do not support.*|400.*MalformedXML.*").doesNotContain("confidential");
+                assertThat(outcome).as("%s as '%s'", route.operation(), keyId).matches("(?s)403.*|404 <UnknownOperationException/>.*|501.*do not support.*|400.*MalformedXML.*").doesNotContain("confidential");
                 refusedByPolicy += outcome.contains("is not authorized") ? 1 : 0;
             }
         }
@@ -93,7 +93,7 @@ class BucketAccessTest {
         refused(DENIED, asStranger::keys);
         refused(DENIED, () -> asStranger.put("shared/a", data(2 * CHUNK), call -> {}));
         assertThat(theirs.text("copy")).isEqualTo("open");
-        refused("MalformedPolicy", () -> bucket.setPolicy("{" + STRANGERS + ",'Action':'s3:*','Resource':'*','Condition':{'Bool':{'no:such':'true'}}}"));
+        refused("MalformedPolicy", () -> bucket.setPolicy("{" + STRANGERS + ",'Action':'s3:*','Resource':'*','Condition':{'StringEquals':{'s3:ExistingObjectTag/open':'yes'}}}"));
     }
 
     @Test

@@ -1,5 +1,6 @@
 package io.khlong.internal.system.cluster;
 
+import io.khlong.internal.system.support.Await;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -30,6 +31,9 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import software.amazon.awssdk.core.sync.RequestBody;
+import software.amazon.awssdk.services.s3.S3Client;
+import software.amazon.awssdk.services.s3.model.NoSuchKeyException;
 import org.junit.jupiter.api.io.TempDir;
 import software.amazon.awssdk.awscore.client.builder.AwsClientBuilder;
 import software.amazon.awssdk.core.SdkBytes;
@@ -118,6 +122,40 @@ class AnyNodeTest {
                         .attributes())
                 .containsEntry(QueueAttributeName.APPROXIMATE_NUMBER_OF_MESSAGES, "0")
                 .containsEntry(QueueAttributeName.APPROXIMATE_NUMBER_OF_MESSAGES_NOT_VISIBLE, "0");
+    }
+
+    @Test
+    void anObjectThatIsPutThroughOneNodeIsReadThroughEach() {
+        List<S3Client> nodes = NODES.stream().map(node -> client(S3Client.builder(), node.endpoint())).toList();
+        String bucket = TestServer.uniqueName();
+        nodes.get(0).createBucket(call -> call.bucket(bucket));
+        for (int writer = 0; writer < nodes.size(); writer++) {
+            String text = String.valueOf(writer).repeat(700_000);
+            nodes.get(writer).putObject(call -> call.bucket(bucket).key("key"), RequestBody.fromString(text));
+
+            for (S3Client reader : nodes) {
+                assertThat(reader.getObjectAsBytes(call -> call.bucket(bucket).key("key")).asUtf8String().equals(text)).isTrue();
+                assertThatThrownBy(() -> reader.deleteObjectTagging(call -> call.bucket(bucket).key("absent"))).isInstanceOf(NoSuchKeyException.class);
+            }
+        }
+    }
+
+    @Test
+    void aDeliveryStreamMakesItsBucketSoThatEveryNodeHasItsObjects() {
+        String name = TestServer.uniqueName();
+        RawAws aws = new RawAws(NODES.get(0).endpoint());
+        aws.firehose("CreateDeliveryStream", """
+                {'DeliveryStreamName': '%1$s', 'ExtendedS3DestinationConfiguration': {'BucketARN': 'arn:aws:s3:::%1$s',
+                 'RoleARN': 'arn:aws:iam::000000000000:role/any', 'BufferingHints': {'SizeInMBs': 1, 'IntervalInSeconds': 0}}}""", name);
+        aws.firehose("PutRecord", "{'DeliveryStreamName': '%s', 'Record': {'Data': 'aGVsbG8='}}", name);
+
+        for (KhlongServer node : NODES) {
+            S3Client s3 = client(S3Client.builder(), node.endpoint());
+            Await.eventually(() -> assertThat(s3.listObjectsV2(call -> call.bucket(name)).contents())
+                    .map(object -> s3.getObjectAsBytes(call -> call.bucket(name).key(object.key())).asUtf8String())
+                    .containsExactly("hello"));
+        }
+        assertThat(folder.resolve("buckets")).doesNotExist();
     }
 
     @Test

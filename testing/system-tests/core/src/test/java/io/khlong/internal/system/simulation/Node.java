@@ -1,5 +1,6 @@
 package io.khlong.internal.system.simulation;
 
+import io.khlong.internal.buckets.bucket.Buckets;
 import io.khlong.internal.engine.machine.Address;
 import io.khlong.internal.engine.machine.Command;
 import io.khlong.internal.engine.machine.MachineKind;
@@ -44,6 +45,7 @@ final class Node {
                 new Couriers(sns),
                 Undelivered.MACHINES,
                 new Streams(false),
+                new Buckets(false, TopicModel.BASE_URL),
                 new Tables(),
                 new DeliveryStreams(false, new FirehoseDriver(world, this)));
         engine = peers == null

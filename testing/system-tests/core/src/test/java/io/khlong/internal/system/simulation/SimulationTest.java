@@ -50,6 +50,8 @@ class SimulationTest {
                             "failed deliveries",
                             "restarts compared",
                             "duplicates dropped",
+                            "objects read",
+                            "broken uploads",
                             "FIFO dead letters followed",
                             "replays",
                             "leases taken",

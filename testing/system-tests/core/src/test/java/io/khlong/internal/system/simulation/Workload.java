@@ -21,6 +21,8 @@ final class Workload {
         addStream();
         addDeliveryStream();
         mix.add(6, new TableModel(world));
+        mix.add(4, new BucketModel(world));
+        mix.add(1, new BucketEventsModel(mix));
     }
 
     List<Actor> actors() {

@@ -6,7 +6,7 @@ import java.util.List;
 interface KeptState {
 
     static List<KeptState> all() {
-        return List.of(new SqsState(), new SnsState(), new KinesisState(), new FirehoseState());
+        return List.of(new SqsState(), new SnsState(), new KinesisState(), new FirehoseState(), new BucketsState());
     }
 
     /** What lasts for hours. The clock may be advanced. A restart follows, which moves it into table files. */

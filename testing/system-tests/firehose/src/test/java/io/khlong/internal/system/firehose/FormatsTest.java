@@ -1,5 +1,6 @@
 package io.khlong.internal.system.firehose;
 
+import io.khlong.internal.system.support.Await;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.khlong.internal.firehose.FirehoseOptions;
@@ -11,7 +12,10 @@ import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import software.amazon.awssdk.services.s3.S3Client;
+import software.amazon.awssdk.services.s3.model.S3Object;
 import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
@@ -59,6 +63,19 @@ class FormatsTest {
     private static List<String> parquet(Path file) throws Exception {
         assertThat(file.toString()).endsWith(".parquet");
         return Readers.duckDb("select * from '" + file + "'");
+    }
+
+    @Test
+    void aParquetFileInABucketThatExistsIsReadThroughTheS3Api(@TempDir Path folder) throws Exception {
+        S3Client s3 = SERVER.client(S3Client.builder());
+        s3.createBucket(call -> call.bucket(hose.name()));
+        hose.createS3(Hose.conversion("events", OPEN_X, PARQUET)).put("{\"id\": 7}");
+        hose.advance(Hose.MINUTE);
+
+        List<S3Object> objects = Await.answer("an object", () -> s3.listObjectsV2(call -> call.bucket(hose.name())).contents(), found -> !found.isEmpty());
+        s3.getObject(call -> call.bucket(hose.name()).key(objects.get(0).key()), folder.resolve("read.parquet"));
+
+        assertThat(parquet(folder.resolve("read.parquet"))).singleElement().asString().contains("7");
     }
 
     @ParameterizedTest

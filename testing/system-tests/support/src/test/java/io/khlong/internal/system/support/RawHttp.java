@@ -27,6 +27,10 @@ public final class RawHttp {
         return send(HttpRequest.newBuilder(URI.create(url)).DELETE());
     }
 
+    public static HttpResponse<String> put(String url, String body, String... headers) {
+        return send(HttpRequest.newBuilder(URI.create(url)).PUT(HttpRequest.BodyPublishers.ofString(body)), headers);
+    }
+
     public static HttpResponse<String> post(String url, String body, String... headers) {
         return post(url, body.getBytes(UTF_8), headers);
     }

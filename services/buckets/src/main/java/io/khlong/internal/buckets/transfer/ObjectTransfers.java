@@ -8,7 +8,7 @@ import io.khlong.internal.engine.runtime.Engine;
 import java.util.concurrent.ExecutorService;
 
 /** What all of a server's uploads and downloads share. */
-public final class Transfers implements AutoCloseable {
+public final class ObjectTransfers implements AutoCloseable {
     public final Engine engine;
     final ChunkWindow window = new ChunkWindow();
 
@@ -16,7 +16,7 @@ public final class Transfers implements AutoCloseable {
     final ExecutorService hashers =
             new DaemonThreads("khlong-hash").pool(Runtime.getRuntime().availableProcessors());
 
-    public Transfers(Engine engine) {
+    public ObjectTransfers(Engine engine) {
         this.engine = engine;
     }
 
