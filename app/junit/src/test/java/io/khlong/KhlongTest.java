@@ -140,7 +140,10 @@ class KhlongTest {
                     s3: {bucket: archive, prefix: events/}
                 """)).start()) {
             Path folder = khlong.bucket("archive");
-            json(khlong, "Firehose_20150804.PutRecord", "{\"DeliveryStreamName\":\"events\",\"Record\":{\"Data\":\"aGk=\"}}");
+            json(
+                    khlong,
+                    "Firehose_20150804.PutRecord",
+                    "{\"DeliveryStreamName\":\"events\",\"Record\":{\"Data\":\"aGk=\"}}");
             khlong.flushFirehose();
 
             assertThat(folder).isDirectoryRecursivelyContaining(Files::isRegularFile);

@@ -1,9 +1,9 @@
 package io.khlong.internal.kit;
 
-import java.util.stream.Stream;
 import io.khlong.internal.wire.aws.Caller;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;

@@ -1,6 +1,5 @@
 package io.khlong.internal.engine.simulation;
 
-import io.khlong.internal.engine.store.StoreReader;
 import io.khlong.internal.engine.store.CommitOutcome;
 import io.khlong.internal.engine.store.Key;
 import io.khlong.internal.engine.store.Keyspace;
@@ -9,6 +8,7 @@ import io.khlong.internal.engine.store.Scan;
 import io.khlong.internal.engine.store.Section;
 import io.khlong.internal.engine.store.Store;
 import io.khlong.internal.engine.store.StoreException;
+import io.khlong.internal.engine.store.StoreReader;
 import io.khlong.internal.engine.store.Write;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -44,7 +44,7 @@ public record RestClaims(VirtualHosts hosts, List<AwsService> services) {
         boolean others = authorization != null
                 || query.contains("aws4_request")
                 || path.length() <= 1
-|| (postsForm && !POSTED.matcher(query).find())
+                || (postsForm && !POSTED.matcher(query).find())
                 || services.stream().anyMatch(service -> service.ownsPath(path));
         return others ? Claim.NONE : Claim.BY_DEFAULT;
     }

@@ -1,7 +1,5 @@
 package io.khlong.internal.wire.query;
 
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
@@ -13,7 +11,9 @@ import io.khlong.internal.wire.shape.Member;
 import io.khlong.internal.wire.shape.ShapeSink;
 import io.khlong.internal.wire.shape.StructureShape;
 import io.khlong.internal.wire.text.XmlText;
+import java.io.IOException;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
@@ -62,6 +62,7 @@ public final class XmlSink implements ShapeSink {
                 xml.writeDefaultNamespace(namespace);
             }
             content.accept(new XmlSink(xml));
+            xml.writeEndElement();
             xml.writeEndDocument();
             xml.close();
         } catch (XMLStreamException e) {

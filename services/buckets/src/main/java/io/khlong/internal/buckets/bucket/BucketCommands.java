@@ -1,9 +1,5 @@
 package io.khlong.internal.buckets.bucket;
 
-import io.khlong.internal.kit.policy.ConditionKey;
-import io.khlong.internal.wire.text.Excerpt;
-import io.khlong.internal.kit.PolicyDocument;
-import java.util.stream.Stream;
 import io.khlong.internal.buckets.object.BucketError;
 import io.khlong.internal.buckets.settings.BucketSettings;
 import io.khlong.internal.buckets.settings.EventRule;
@@ -11,8 +7,12 @@ import io.khlong.internal.engine.machine.Command;
 import io.khlong.internal.engine.machine.Done;
 import io.khlong.internal.engine.machine.SetAside;
 import io.khlong.internal.engine.machine.Turn;
+import io.khlong.internal.kit.PolicyDocument;
+import io.khlong.internal.kit.policy.ConditionKey;
 import io.khlong.internal.kit.policy.Policy;
+import io.khlong.internal.wire.text.Excerpt;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The commands on a bucket as a whole. */
@@ -109,7 +109,8 @@ public final class BucketCommands {
                 .flatMap(PolicyDocument::conditionKeys)
                 .filter(key -> key.regionMatches(true, 0, "s3:", 0, 3) && ConditionKey.named(key) == null)
                 .forEach(key -> {
-                    throw BucketError.MALFORMED_POLICY.because("Khlong cannot evaluate the condition key " + Excerpt.of(key) + ".");
+                    throw BucketError.MALFORMED_POLICY.because(
+                            "Khlong cannot evaluate the condition key " + Excerpt.of(key) + ".");
                 });
     }
 

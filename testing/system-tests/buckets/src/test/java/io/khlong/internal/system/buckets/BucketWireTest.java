@@ -1,27 +1,28 @@
 package io.khlong.internal.system.buckets;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import java.io.IOException;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.khlong.internal.system.support.RawHttp;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import io.khlong.internal.server.ServerOptions;
-import org.junit.jupiter.api.Test;
-import io.khlong.internal.system.support.TestServer;
-import org.junit.jupiter.params.provider.ValueSource;
+import static io.khlong.internal.system.buckets.TestBucket.CHUNK;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import io.khlong.internal.server.ServerOptions;
+import io.khlong.internal.system.support.RawHttp;
+import io.khlong.internal.system.support.TestServer;
+import java.io.IOException;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import software.amazon.awssdk.services.s3.model.CORSRule;
 import software.amazon.awssdk.services.s3.model.S3Error;
-
-import static io.khlong.internal.system.buckets.TestBucket.CHUNK;
 
 class BucketWireTest {
     @RegisterExtension
     static final TestServer SERVER = new TestServer(options -> options.store(ServerOptions.StoreKind.MEMORY));
 
-    private static final String SIGNED = "Authorization: AWS4-HMAC-SHA256 Credential=test/20300101/us-east-1/s3/aws4_request, Signature=0";
+    private static final String SIGNED =
+            "Authorization: AWS4-HMAC-SHA256 Credential=test/20300101/us-east-1/s3/aws4_request, Signature=0";
     private static final String PAGE = "Origin: https://app.example";
 
     private final TestBucket bucket = TestBucket.on(SERVER);
@@ -32,10 +33,20 @@ class BucketWireTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"localhost:4566", "s3.localhost.localstack.cloud", "s3.eu-west-1.amazonaws.com", "localhost.localstack.cloud"})
+    @ValueSource(
+            strings = {
+                "localhost:4566",
+                "s3.localhost.localstack.cloud",
+                "s3.eu-west-1.amazonaws.com",
+                "localhost.localstack.cloud"
+            })
     void aBucketCanBeNamedInTheHost(String server) throws IOException {
-        assertThat(call("PUT /_khlong/health", "text", "Host: " + bucket.name() + "." + server, SIGNED).status()).isEqualTo(200);
-        assertThat(call("PUT " + path + "/in-path", "text", "Host: " + server, SIGNED).status()).isEqualTo(200);
+        assertThat(call("PUT /_khlong/health", "text", "Host: " + bucket.name() + "." + server, SIGNED)
+                        .status())
+                .isEqualTo(200);
+        assertThat(call("PUT " + path + "/in-path", "text", "Host: " + server, SIGNED)
+                        .status())
+                .isEqualTo(200);
 
         assertThat(bucket.keys()).containsExactly("_khlong/health", "in-path");
     }
@@ -49,7 +60,14 @@ class BucketWireTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"DELETE,?versioning", "DELETE,?analytics", "DELETE,/key?acl", "PUT,/key?uploadId=1", "PUT,/key?partNumber=1", "POST,/key?uploads&acl"})
+    @CsvSource({
+        "DELETE,?versioning",
+        "DELETE,?analytics",
+        "DELETE,/key?acl",
+        "PUT,/key?uploadId=1",
+        "PUT,/key?partNumber=1",
+        "POST,/key?uploads&acl"
+    })
     void aRequestForNoOperationIsNotTakenForAPlainerOne(String method, String rest) throws IOException {
         bucket.put("key", "old");
 
@@ -97,9 +115,15 @@ class BucketWireTest {
             4 | 5~hello~0~x-amz-checksum-crc32:NhCmhg==~~    | IncompleteBody
             5 | hello                                        | IncompleteBody
             """)
-    void awsChunkedIsStoredWithoutItsFramingAndOnlyIfItIsWhole(int length, String body, String error) throws IOException {
-        RawConnection.Reply reply = call("PUT " + path + "/key", body.replace("~", "\r\n"), "Content-Encoding: aws-chunked",
-                "x-amz-content-sha256: STREAMING-UNSIGNED-PAYLOAD-TRAILER", "x-amz-decoded-content-length: " + length, "x-amz-trailer: x-amz-checksum-crc32");
+    void awsChunkedIsStoredWithoutItsFramingAndOnlyIfItIsWhole(int length, String body, String error)
+            throws IOException {
+        RawConnection.Reply reply = call(
+                "PUT " + path + "/key",
+                body.replace("~", "\r\n"),
+                "Content-Encoding: aws-chunked",
+                "x-amz-content-sha256: STREAMING-UNSIGNED-PAYLOAD-TRAILER",
+                "x-amz-decoded-content-length: " + length,
+                "x-amz-trailer: x-amz-checksum-crc32");
 
         if (error == null) {
             assertThat(bucket.text("key")).isEqualTo("hello");
@@ -117,9 +141,15 @@ class BucketWireTest {
         bucket.put("key", "old");
 
         assertThat(call("PUT " + path + "/key", "new", md5).body()).contains("BadDigest");
-        assertThat(call("PUT " + path + "/key", "new", "x-amz-content-sha256: " + "0".repeat(64)).body()).contains("XAmzContentSHA256Mismatch");
+        assertThat(call("PUT " + path + "/key", "new", "x-amz-content-sha256: " + "0".repeat(64))
+                        .body())
+                .contains("XAmzContentSHA256Mismatch");
         assertThat(call("POST " + path + "?delete", delete, md5).body()).contains("BadDigest");
-        assertThat(call("POST " + path + "?delete", "<!DOCTYPE d [<!ENTITY k 'key'>]>" + delete.replace(">key<", ">&k;<")).body()).contains("MalformedXML");
+        assertThat(call(
+                                "POST " + path + "?delete",
+                                "<!DOCTYPE d [<!ENTITY k 'key'>]>" + delete.replace(">key<", ">&k;<"))
+                        .body())
+                .contains("MalformedXML");
         assertThat(call("PUT " + path + "/%ff", "").body()).contains("InvalidURI");
         assertThat(bucket.text("key")).isEqualTo("old");
     }
@@ -129,11 +159,20 @@ class BucketWireTest {
         bucket.put("page", "<script></script>".getBytes(UTF_8), put -> put.contentType("text/html"));
         bucket.put("plain", "<script></script>");
 
-        for (String target : List.of("/page", "/plain?response-content-type=image/svg%2Bxml", "/plain?response-content-type=text/plain,text/html")) {
-            assertThat(call("GET " + path + target, "").headers()).containsEntry("content-security-policy", "sandbox").containsEntry("x-content-type-options", "nosniff");
+        for (String target : List.of(
+                "/page",
+                "/plain?response-content-type=image/svg%2Bxml",
+                "/plain?response-content-type=text/plain,text/html")) {
+            assertThat(call("GET " + path + target, "").headers())
+                    .containsEntry("content-security-policy", "sandbox")
+                    .containsEntry("x-content-type-options", "nosniff");
         }
-        assertThat(call("GET " + path + "/plain?response-content-language=a%0D%0ASet-Cookie:b", "").status()).isEqualTo(400);
-        assertThat(call("PUT " + path + "/plain?x-amz-meta-a=b%0D%0ASet-Cookie:b", "").status()).isEqualTo(400);
+        assertThat(call("GET " + path + "/plain?response-content-language=a%0D%0ASet-Cookie:b", "")
+                        .status())
+                .isEqualTo(400);
+        assertThat(call("PUT " + path + "/plain?x-amz-meta-a=b%0D%0ASet-Cookie:b", "")
+                        .status())
+                .isEqualTo(400);
     }
 
     @Test
@@ -141,12 +180,21 @@ class BucketWireTest {
         String preflight = "OPTIONS " + path + "/key";
         String put = "Access-Control-Request-Method: PUT";
         assertThat(call(preflight, "", PAGE, put).status()).isEqualTo(403);
-        bucket.s3().putBucketCors(it -> it.bucket(bucket.name()).corsConfiguration(rules -> rules.corsRules(
-                CORSRule.builder().allowedOrigins("https://*.example").allowedMethods("PUT").exposeHeaders("ETag").build())));
+        bucket.s3()
+                .putBucketCors(it -> it.bucket(bucket.name())
+                        .corsConfiguration(rules -> rules.corsRules(CORSRule.builder()
+                                .allowedOrigins("https://*.example")
+                                .allowedMethods("PUT")
+                                .exposeHeaders("ETag")
+                                .build())));
 
-        assertThat(call(preflight, "", PAGE, put).headers()).containsEntry("access-control-allow-origin", "https://app.example");
-        assertThat(call("PUT " + path + "/key", "text", PAGE, "Sec-Fetch-Site: cross-site").headers()).containsEntry("access-control-expose-headers", "ETag");
-        assertThat(call(preflight, "", "Origin: https://other.test", put).status()).isEqualTo(403);
+        assertThat(call(preflight, "", PAGE, put).headers())
+                .containsEntry("access-control-allow-origin", "https://app.example");
+        assertThat(call("PUT " + path + "/key", "text", PAGE, "Sec-Fetch-Site: cross-site")
+                        .headers())
+                .containsEntry("access-control-expose-headers", "ETag");
+        assertThat(call(preflight, "", "Origin: https://other.test", put).status())
+                .isEqualTo(403);
         assertThat(call("GET " + path + "/key", "", PAGE).headers()).doesNotContainKey("access-control-allow-origin");
     }
 
@@ -156,23 +204,41 @@ class BucketWireTest {
         String crossSite = "Sec-Fetch-Site: cross-site";
         bucket.put("key", "text");
 
-        assertThat(call("POST " + path + "?delete", "<Delete><Object><Key>key</Key></Object></Delete>", PAGE, "Content-Type: text/plain").status()).isEqualTo(403);
-        assertThat(call(get, "", crossSite, "Sec-Fetch-Dest: script", "Referer: https://app.example/").status()).isEqualTo(403);
+        assertThat(call(
+                                "POST " + path + "?delete",
+                                "<Delete><Object><Key>key</Key></Object></Delete>",
+                                PAGE,
+                                "Content-Type: text/plain")
+                        .status())
+                .isEqualTo(403);
+        assertThat(call(get, "", crossSite, "Sec-Fetch-Dest: script", "Referer: https://app.example/")
+                        .status())
+                .isEqualTo(403);
         assertThat(call(get, "", "Host: rebound.example").status()).isEqualTo(403);
-        assertThat(call(get, "", "Host: " + bucket.name() + ".s3.rebound.example").status()).isEqualTo(403);
-        assertThat(call("DELETE " + path + "/key", "", "Host: rebound.example", "Origin: http://rebound.example").status()).isEqualTo(403);
-        assertThat(call(get, "", crossSite, "Sec-Fetch-Dest: image", "Referer: http://localhost:3000/").body()).isEqualTo("text");
+        assertThat(call(get, "", "Host: " + bucket.name() + ".s3.rebound.example")
+                        .status())
+                .isEqualTo(403);
+        assertThat(call("DELETE " + path + "/key", "", "Host: rebound.example", "Origin: http://rebound.example")
+                        .status())
+                .isEqualTo(403);
+        assertThat(call(get, "", crossSite, "Sec-Fetch-Dest: image", "Referer: http://localhost:3000/")
+                        .body())
+                .isEqualTo("text");
     }
 
     @Test
     void faultRulesStrikeInS3sWords() {
         String faults = SERVER.endpoint() + "/_khlong/faults";
         bucket.put("a", "");
-        RawHttp.post(faults, "{\"effect\": \"throttle\", \"operation\": \"PutObject\", \"resource\": \"" + bucket.name() + "\"}");
+        RawHttp.post(
+                faults,
+                "{\"effect\": \"throttle\", \"operation\": \"PutObject\", \"resource\": \"" + bucket.name() + "\"}");
         RawHttp.post(faults, "{\"effect\": \"partial-failure\", \"operation\": \"DeleteObjects\"}");
         try {
             TestBucket.refused("SlowDown", () -> bucket.put("b", ""));
-            assertThat(bucket.deleteAll(List.of("a")).errors()).extracting(S3Error::code).containsExactly("InternalError");
+            assertThat(bucket.deleteAll(List.of("a")).errors())
+                    .extracting(S3Error::code)
+                    .containsExactly("InternalError");
             assertThat(bucket.keys()).containsExactly("a");
         } finally {
             RawHttp.delete(faults);

@@ -1,24 +1,24 @@
 package io.khlong.internal.system.buckets;
 
-import java.util.Base64;
-import java.nio.ByteBuffer;
-import io.khlong.internal.system.support.Clients;
-import java.io.IOException;
-import java.io.InputStream;
-import java.util.stream.IntStream;
-import java.nio.file.Path;
-import io.khlong.internal.system.support.ServerProcess;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static org.assertj.core.api.Assertions.assertThat;
-import software.amazon.awssdk.services.s3.model.CompletedPart;
-import software.amazon.awssdk.services.s3.S3Client;
-import java.util.zip.CRC32;
-import java.util.Arrays;
-
 import static io.khlong.internal.system.buckets.TestBucket.CHUNK;
 import static io.khlong.internal.system.buckets.TestBucket.data;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.khlong.internal.system.support.Clients;
+import io.khlong.internal.system.support.ServerProcess;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.stream.IntStream;
+import java.util.zip.CRC32;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import software.amazon.awssdk.services.s3.S3Client;
+import software.amazon.awssdk.services.s3.model.CompletedPart;
 
 /** On a process with a heap of 256 MB. */
 class CrashedUploadTest {
@@ -69,6 +69,8 @@ class CrashedUploadTest {
     private static String crcOfRepeated(byte[] block) {
         CRC32 crc = new CRC32();
         IntStream.range(0, LARGER_THAN_THE_HEAP / block.length).forEach(each -> crc.update(block));
-        return Base64.getEncoder().encodeToString(ByteBuffer.allocate(4).putInt((int) crc.getValue()).array());
+        return Base64.getEncoder()
+                .encodeToString(
+                        ByteBuffer.allocate(4).putInt((int) crc.getValue()).array());
     }
 }

@@ -1,20 +1,21 @@
 package io.khlong.internal.system.buckets;
 
-import io.khlong.internal.system.support.Clients;
-import io.khlong.internal.server.cli.CommandLineOptions;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Files;
-import java.io.IOException;
-import io.khlong.internal.server.KhlongServer;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import io.khlong.internal.system.support.RawAws;
-import io.khlong.internal.system.support.RawHttp;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.khlong.internal.server.KhlongServer;
+import io.khlong.internal.server.cli.CommandLineOptions;
+import io.khlong.internal.system.support.Clients;
+import io.khlong.internal.system.support.RawAws;
+import io.khlong.internal.system.support.RawHttp;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import software.amazon.awssdk.services.s3.S3Client;
 
 class DeclaredBucketTest {
@@ -42,7 +43,8 @@ class DeclaredBucketTest {
 
     private KhlongServer start(String yaml) throws IOException {
         Path file = Files.writeString(folder.resolve("khlong.yaml"), yaml);
-        return KhlongServer.start(CommandLineOptions.parse(List.of("--port=0", "--store=memory", "--test-controls", "--data=" + folder, "--config=" + file)));
+        return KhlongServer.start(CommandLineOptions.parse(
+                List.of("--port=0", "--store=memory", "--test-controls", "--data=" + folder, "--config=" + file)));
     }
 
     @Test
@@ -52,14 +54,24 @@ class DeclaredBucketTest {
             TestBucket uploads = new TestBucket(s3, server.endpoint(), "uploads");
             uploads.put("tmp/a.csv", "text");
 
-            assertThat(new RawAws(server.endpoint()).sqs("ReceiveMessage", "{'QueueUrl': 'events', 'WaitTimeSeconds': 20}").toString()).contains("tmp/a.csv");
+            assertThat(new RawAws(server.endpoint())
+                            .sqs("ReceiveMessage", "{'QueueUrl': 'events', 'WaitTimeSeconds': 20}")
+                            .toString())
+                    .contains("tmp/a.csv");
             assertThat(uploads.head("tmp/a.csv").expiration()).contains("rule-1");
-            assertThat(s3.getBucketLocation(call -> call.bucket("archive")).locationConstraintAsString()).isEqualTo("eu-west-1");
+            assertThat(s3.getBucketLocation(call -> call.bucket("archive")).locationConstraintAsString())
+                    .isEqualTo("eu-west-1");
 
-            assertThat(RawHttp.post(server.endpoint() + "/_khlong/reset", "").statusCode()).isEqualTo(200);
+            assertThat(RawHttp.post(server.endpoint() + "/_khlong/reset", "").statusCode())
+                    .isEqualTo(200);
             assertThat(uploads.keys()).isEmpty();
-            assertThat(s3.getBucketCors(call -> call.bucket("uploads")).corsRules().get(0).allowedMethods()).containsExactly("GET", "PUT");
-            assertThat(s3.getBucketTagging(call -> call.bucket("uploads")).tagSet()).hasSize(1);
+            assertThat(s3.getBucketCors(call -> call.bucket("uploads"))
+                            .corsRules()
+                            .get(0)
+                            .allowedMethods())
+                    .containsExactly("GET", "PUT");
+            assertThat(s3.getBucketTagging(call -> call.bucket("uploads")).tagSet())
+                    .hasSize(1);
         }
     }
 

@@ -1,14 +1,16 @@
 package io.khlong.internal.system.buckets;
 
-import java.util.stream.Collectors;
-import java.util.HashMap;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.io.IOException;
+import java.net.Socket;
+import java.net.URI;
+import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
-import java.net.Socket;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import java.net.URI;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 /** A socket for requests that no SDK would make. Characters stand for bytes. */
 final class RawConnection implements AutoCloseable {
     /** Its headers' names are in lower case. */
@@ -34,7 +36,8 @@ final class RawConnection implements AutoCloseable {
 
     void sendHead(String methodAndTarget, long length, String... headers) throws IOException {
         String given = Stream.of(headers).map(line -> line + "\r\n").collect(Collectors.joining());
-        send(methodAndTarget + " HTTP/1.1\r\n" + (given.contains("Host:") ? "" : "Host: " + server.getAuthority() + "\r\n") + given
+        send(methodAndTarget + " HTTP/1.1\r\n"
+                + (given.contains("Host:") ? "" : "Host: " + server.getAuthority() + "\r\n") + given
                 + (length < 0 ? "Transfer-Encoding: chunked" : "Content-Length: " + length) + "\r\n\r\n");
     }
 
@@ -55,7 +58,9 @@ final class RawConnection implements AutoCloseable {
 
     private String line() throws IOException {
         StringBuilder line = new StringBuilder();
-        for (int next = socket.getInputStream().read(); next >= 0 && next != '\n'; next = socket.getInputStream().read()) {
+        for (int next = socket.getInputStream().read();
+                next >= 0 && next != '\n';
+                next = socket.getInputStream().read()) {
             line.append((char) next);
         }
         return line.toString().strip();

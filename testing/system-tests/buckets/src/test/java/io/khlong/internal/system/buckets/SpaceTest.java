@@ -1,20 +1,20 @@
 package io.khlong.internal.system.buckets;
 
-import io.khlong.internal.system.support.Await;
-import java.time.Duration;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import io.khlong.internal.server.ServerOptions;
-import org.junit.jupiter.api.Test;
-import io.khlong.internal.system.support.TestServer;
-import static org.assertj.core.api.Assertions.assertThat;
-import software.amazon.awssdk.services.s3.model.HeadObjectResponse;
-import software.amazon.awssdk.services.s3.model.LifecycleRule;
-import software.amazon.awssdk.services.s3.model.ExpirationStatus;
-
 import static io.khlong.internal.system.buckets.TestBucket.CHUNK;
 import static io.khlong.internal.system.buckets.TestBucket.data;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.khlong.internal.server.ServerOptions;
+import io.khlong.internal.system.support.Await;
+import io.khlong.internal.system.support.TestServer;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import software.amazon.awssdk.services.s3.model.ExpirationStatus;
+import software.amazon.awssdk.services.s3.model.HeadObjectResponse;
+import software.amazon.awssdk.services.s3.model.LifecycleRule;
 
 /** The memory store counts its bytes exactly, so it shows whether chunks are freed. */
 class SpaceTest {
@@ -31,7 +31,8 @@ class SpaceTest {
     }
 
     private void awaitChunks(int count) {
-        Await.eventually(() -> assertThat(Math.round((usedBytes() - before) / (double) CHUNK)).isEqualTo(count));
+        Await.eventually(() ->
+                assertThat(Math.round((usedBytes() - before) / (double) CHUNK)).isEqualTo(count));
     }
 
     @Test
@@ -67,12 +68,15 @@ class SpaceTest {
     void whatIsReplacedRefusedLeftOutAbortedOrDeletedIsFreed() {
         bucket.put("key", data(70 * CHUNK), call -> {});
         bucket.put("key", data(2 * CHUNK), call -> {});
-        TestBucket.refused("BadDigest", () -> bucket.put("key", data(3 * CHUNK), call -> call.checksumCRC32("AAAAAA==")));
+        TestBucket.refused(
+                "BadDigest", () -> bucket.put("key", data(3 * CHUNK), call -> call.checksumCRC32("AAAAAA==")));
         awaitChunks(2);
 
         String aborted = bucket.beginUpload("key");
         bucket.uploadPart("key", aborted, 1, data(2 * CHUNK));
-        bucket.s3().abortMultipartUpload(call -> call.bucket(bucket.name()).key("key").uploadId(aborted));
+        bucket.s3()
+                .abortMultipartUpload(
+                        call -> call.bucket(bucket.name()).key("key").uploadId(aborted));
         String upload = bucket.beginUpload("key");
         bucket.uploadPart("key", upload, 1, data(2 * CHUNK));
         bucket.uploadPart("key", upload, 2, data(2 * CHUNK));
@@ -86,9 +90,15 @@ class SpaceTest {
 
     @Test
     void aLifecycleRuleRemovesWhatItCoversAtTheMidnightAfterItsDays() {
-        bucket.s3().putBucketLifecycleConfiguration(call -> call.bucket(bucket.name()).lifecycleConfiguration(it -> it.rules(LifecycleRule.builder()
-                .id("scratch").status(ExpirationStatus.ENABLED).filter(filter -> filter.prefix("tmp/")).expiration(expiry -> expiry.days(2))
-                .abortIncompleteMultipartUpload(abort -> abort.daysAfterInitiation(2)).build())));
+        bucket.s3()
+                .putBucketLifecycleConfiguration(call -> call.bucket(bucket.name())
+                        .lifecycleConfiguration(it -> it.rules(LifecycleRule.builder()
+                                .id("scratch")
+                                .status(ExpirationStatus.ENABLED)
+                                .filter(filter -> filter.prefix("tmp/"))
+                                .expiration(expiry -> expiry.days(2))
+                                .abortIncompleteMultipartUpload(abort -> abort.daysAfterInitiation(2))
+                                .build())));
         IntStream.range(0, 300).parallel().forEach(i -> bucket.put("tmp/" + i, ""));
         bucket.put("tmp/large", data(2 * CHUNK), call -> {});
         bucket.uploadPart("tmp/upload", bucket.beginUpload("tmp/upload"), 1, data(CHUNK));

@@ -1,29 +1,30 @@
 package io.khlong.internal.system.buckets;
 
-import io.khlong.internal.system.support.Clients;
-import java.util.function.Consumer;
-import io.khlong.internal.system.support.Keys;
-import java.util.List;
-import java.util.Random;
-import io.khlong.internal.system.support.RawHttp;
-import io.khlong.internal.system.support.TestServer;
-import java.net.URI;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
+
+import io.khlong.internal.system.support.Clients;
+import io.khlong.internal.system.support.Keys;
+import io.khlong.internal.system.support.RawHttp;
+import io.khlong.internal.system.support.TestServer;
+import java.net.URI;
+import java.util.List;
+import java.util.Random;
+import java.util.function.Consumer;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import software.amazon.awssdk.core.sync.RequestBody;
+import software.amazon.awssdk.services.s3.S3Client;
+import software.amazon.awssdk.services.s3.model.ChecksumMode;
+import software.amazon.awssdk.services.s3.model.CompleteMultipartUploadResponse;
+import software.amazon.awssdk.services.s3.model.CompletedPart;
+import software.amazon.awssdk.services.s3.model.DeleteObjectsResponse;
+import software.amazon.awssdk.services.s3.model.HeadObjectResponse;
+import software.amazon.awssdk.services.s3.model.ObjectIdentifier;
+import software.amazon.awssdk.services.s3.model.PutObjectRequest;
 import software.amazon.awssdk.services.s3.model.S3Exception;
 import software.amazon.awssdk.services.s3.model.S3Object;
-import software.amazon.awssdk.services.s3.model.CompletedPart;
-import software.amazon.awssdk.services.s3.model.ChecksumMode;
-import software.amazon.awssdk.services.s3.model.ObjectIdentifier;
-import software.amazon.awssdk.services.s3.model.HeadObjectResponse;
-import software.amazon.awssdk.services.s3.model.DeleteObjectsResponse;
-import software.amazon.awssdk.services.s3.model.PutObjectRequest;
 import software.amazon.awssdk.services.s3.model.UploadPartResponse;
-import software.amazon.awssdk.services.s3.model.CompleteMultipartUploadResponse;
-import software.amazon.awssdk.services.s3.S3Client;
-import software.amazon.awssdk.core.sync.RequestBody;
-import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 
 /** One bucket under test, through the SDK. */
 record TestBucket(S3Client s3, URI endpoint, String name) {
@@ -35,7 +36,8 @@ record TestBucket(S3Client s3, URI endpoint, String name) {
     }
 
     static TestBucket on(TestServer server, String keyId) {
-        return create(server.client(S3Client.builder(), keyId, Clients.REGION), server.endpoint(), TestServer.uniqueName());
+        return create(
+                server.client(S3Client.builder(), keyId, Clients.REGION), server.endpoint(), TestServer.uniqueName());
     }
 
     static TestBucket create(S3Client s3, URI endpoint, String name) {
@@ -67,7 +69,8 @@ record TestBucket(S3Client s3, URI endpoint, String name) {
     }
 
     String put(String key, byte[] data, Consumer<PutObjectRequest.Builder> more) {
-        return s3.putObject(call -> more.accept(call.bucket(name).key(key)), RequestBody.fromBytes(data)).eTag();
+        return s3.putObject(call -> more.accept(call.bucket(name).key(key)), RequestBody.fromBytes(data))
+                .eTag();
     }
 
     byte[] get(String key) {
@@ -75,7 +78,8 @@ record TestBucket(S3Client s3, URI endpoint, String name) {
     }
 
     byte[] get(String key, String range) {
-        return s3.getObjectAsBytes(call -> call.bucket(name).key(key).range(range)).asByteArray();
+        return s3.getObjectAsBytes(call -> call.bucket(name).key(key).range(range))
+                .asByteArray();
     }
 
     String text(String key) {
@@ -91,12 +95,16 @@ record TestBucket(S3Client s3, URI endpoint, String name) {
     }
 
     DeleteObjectsResponse deleteAll(List<String> keys) {
-        List<ObjectIdentifier> objects = keys.stream().map(key -> ObjectIdentifier.builder().key(key).build()).toList();
+        List<ObjectIdentifier> objects = keys.stream()
+                .map(key -> ObjectIdentifier.builder().key(key).build())
+                .toList();
         return s3.deleteObjects(call -> call.bucket(name).delete(delete -> delete.objects(objects)));
     }
 
     List<String> keys() {
-        return s3.listObjectsV2Paginator(call -> call.bucket(name).encodingType("url")).contents().stream().map(S3Object::key).toList();
+        return s3.listObjectsV2Paginator(call -> call.bucket(name).encodingType("url")).contents().stream()
+                .map(S3Object::key)
+                .toList();
     }
 
     String beginUpload(String key) {
@@ -104,12 +112,18 @@ record TestBucket(S3Client s3, URI endpoint, String name) {
     }
 
     CompletedPart uploadPart(String key, String upload, int number, byte[] data) {
-        UploadPartResponse part = s3.uploadPart(call -> call.bucket(name).key(key).uploadId(upload).partNumber(number), RequestBody.fromBytes(data));
-        return CompletedPart.builder().partNumber(number).eTag(part.eTag()).checksumCRC32(part.checksumCRC32()).build();
+        UploadPartResponse part = s3.uploadPart(
+                call -> call.bucket(name).key(key).uploadId(upload).partNumber(number), RequestBody.fromBytes(data));
+        return CompletedPart.builder()
+                .partNumber(number)
+                .eTag(part.eTag())
+                .checksumCRC32(part.checksumCRC32())
+                .build();
     }
 
     CompleteMultipartUploadResponse complete(String key, String upload, CompletedPart... parts) {
-        return s3.completeMultipartUpload(call -> call.bucket(name).key(key).uploadId(upload).multipartUpload(list -> list.parts(parts)));
+        return s3.completeMultipartUpload(
+                call -> call.bucket(name).key(key).uploadId(upload).multipartUpload(list -> list.parts(parts)));
     }
 
     void setPolicy(String statements) {
@@ -122,8 +136,11 @@ record TestBucket(S3Client s3, URI endpoint, String name) {
 
     /** The value of a metric of this bucket, or of one of the whole server. */
     double metric(String metric) {
-        return RawHttp.get(endpoint + "/_khlong/metrics").body().lines()
-                .filter(line -> line.startsWith(metric + " ") || (line.startsWith(metric + "{") && line.contains('"' + name + '"')))
+        return RawHttp.get(endpoint + "/_khlong/metrics")
+                .body()
+                .lines()
+                .filter(line -> line.startsWith(metric + " ")
+                        || (line.startsWith(metric + "{") && line.contains('"' + name + '"')))
                 .mapToDouble(line -> Double.parseDouble(line.substring(line.lastIndexOf(' '))))
                 .findFirst()
                 .orElseThrow();

@@ -1,6 +1,5 @@
 package io.khlong.internal.system.cluster;
 
-import io.khlong.internal.system.support.Await;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -10,6 +9,7 @@ import io.khlong.internal.server.DatabaseOptions;
 import io.khlong.internal.server.KhlongServer;
 import io.khlong.internal.server.ServerOptions;
 import io.khlong.internal.store.postgres.LocalPostgres;
+import io.khlong.internal.system.support.Await;
 import io.khlong.internal.system.support.Clients;
 import io.khlong.internal.system.support.RawAws;
 import io.khlong.internal.system.support.RawHttp;
@@ -31,16 +31,16 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import software.amazon.awssdk.core.sync.RequestBody;
-import software.amazon.awssdk.services.s3.S3Client;
-import software.amazon.awssdk.services.s3.model.NoSuchKeyException;
 import org.junit.jupiter.api.io.TempDir;
 import software.amazon.awssdk.awscore.client.builder.AwsClientBuilder;
 import software.amazon.awssdk.core.SdkBytes;
+import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.services.kinesis.KinesisAsyncClient;
 import software.amazon.awssdk.services.kinesis.KinesisClient;
 import software.amazon.awssdk.services.kinesis.model.ShardIteratorType;
 import software.amazon.awssdk.services.kinesis.model.SubscribeToShardResponseHandler;
+import software.amazon.awssdk.services.s3.S3Client;
+import software.amazon.awssdk.services.s3.model.NoSuchKeyException;
 import software.amazon.awssdk.services.sns.SnsClient;
 import software.amazon.awssdk.services.sqs.SqsClient;
 import software.amazon.awssdk.services.sqs.model.ListQueuesRequest;
@@ -126,7 +126,9 @@ class AnyNodeTest {
 
     @Test
     void anObjectThatIsPutThroughOneNodeIsReadThroughEach() {
-        List<S3Client> nodes = NODES.stream().map(node -> client(S3Client.builder(), node.endpoint())).toList();
+        List<S3Client> nodes = NODES.stream()
+                .map(node -> client(S3Client.builder(), node.endpoint()))
+                .toList();
         String bucket = TestServer.uniqueName();
         nodes.get(0).createBucket(call -> call.bucket(bucket));
         for (int writer = 0; writer < nodes.size(); writer++) {
@@ -134,8 +136,13 @@ class AnyNodeTest {
             nodes.get(writer).putObject(call -> call.bucket(bucket).key("key"), RequestBody.fromString(text));
 
             for (S3Client reader : nodes) {
-                assertThat(reader.getObjectAsBytes(call -> call.bucket(bucket).key("key")).asUtf8String().equals(text)).isTrue();
-                assertThatThrownBy(() -> reader.deleteObjectTagging(call -> call.bucket(bucket).key("absent"))).isInstanceOf(NoSuchKeyException.class);
+                assertThat(reader.getObjectAsBytes(call -> call.bucket(bucket).key("key"))
+                                .asUtf8String()
+                                .equals(text))
+                        .isTrue();
+                assertThatThrownBy(() -> reader.deleteObjectTagging(
+                                call -> call.bucket(bucket).key("absent")))
+                        .isInstanceOf(NoSuchKeyException.class);
             }
         }
     }
@@ -151,8 +158,10 @@ class AnyNodeTest {
 
         for (KhlongServer node : NODES) {
             S3Client s3 = client(S3Client.builder(), node.endpoint());
-            Await.eventually(() -> assertThat(s3.listObjectsV2(call -> call.bucket(name)).contents())
-                    .map(object -> s3.getObjectAsBytes(call -> call.bucket(name).key(object.key())).asUtf8String())
+            Await.eventually(() -> assertThat(
+                            s3.listObjectsV2(call -> call.bucket(name)).contents())
+                    .map(object -> s3.getObjectAsBytes(call -> call.bucket(name).key(object.key()))
+                            .asUtf8String())
                     .containsExactly("hello"));
         }
         assertThat(folder.resolve("buckets")).doesNotExist();

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.khlong.internal.kit.JsonDocuments;
+import io.khlong.internal.server.plugins.Plugins;
 import io.khlong.internal.system.support.Clients;
 import io.khlong.internal.system.support.RawHttp;
 import io.khlong.internal.system.support.TestServer;
@@ -34,9 +35,9 @@ class LocalStackTest {
         String health = RawHttp.get(SERVER.endpoint() + "/_localstack/health").body();
 
         assertThat(health)
-                .contains("\"sqs\": \"running\"", "\"sns\": \"running\"")
-                .doesNotContain("s3");
-        assertThat(JsonDocuments.parseObject(health).path("services").size()).isEqualTo(6);
+                .contains("\"sqs\": \"running\"", "\"sns\": \"running\"", "\"s3\": \"running\"")
+                .doesNotContain("ec2");
+        assertThat(JsonDocuments.parseObject(health).path("services").size()).isEqualTo(Plugins.ALL.size());
         assertThat(json("/_localstack/init/ready").path("completed").asBoolean())
                 .isTrue();
         assertThat(json("/_localstack/init").at("/completed/READY").asBoolean()).isTrue();

@@ -1,39 +1,40 @@
 package io.khlong.internal.system.simulation;
 
-import io.khlong.internal.engine.machine.Address;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.khlong.internal.buckets.bucket.BlobCommands;
 import io.khlong.internal.buckets.bucket.BucketCommands;
-import io.khlong.internal.buckets.object.BucketError;
-import io.khlong.internal.buckets.object.BucketLayout;
-import io.khlong.internal.buckets.settings.BucketSettings;
 import io.khlong.internal.buckets.bucket.BucketStatus;
 import io.khlong.internal.buckets.bucket.Buckets;
-import io.khlong.internal.buckets.object.ChecksumKind;
-import io.khlong.internal.engine.machine.Command;
-import java.util.function.Consumer;
-import io.khlong.internal.kit.Digests;
 import io.khlong.internal.buckets.bucket.EventCause;
-import java.util.HashSet;
-import java.util.List;
-import java.util.stream.LongStream;
-import java.util.Map;
 import io.khlong.internal.buckets.bucket.MultipartCommands;
+import io.khlong.internal.buckets.bucket.ObjectCommands;
+import io.khlong.internal.buckets.object.Blob;
+import io.khlong.internal.buckets.object.BucketError;
+import io.khlong.internal.buckets.object.BucketLayout;
+import io.khlong.internal.buckets.object.ChecksumKind;
 import io.khlong.internal.buckets.object.NewContent;
 import io.khlong.internal.buckets.object.ObjectChecksum;
-import io.khlong.internal.buckets.bucket.ObjectCommands;
 import io.khlong.internal.buckets.object.ObjectMetadata;
 import io.khlong.internal.buckets.object.PartList;
-import io.khlong.internal.engine.machine.Rejection;
-import java.util.Set;
 import io.khlong.internal.buckets.object.StoredObject;
 import io.khlong.internal.buckets.object.StoredPart;
 import io.khlong.internal.buckets.object.StoredUpload;
-import java.util.stream.Stream;
 import io.khlong.internal.buckets.object.UploadId;
 import io.khlong.internal.buckets.object.WriteCondition;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import io.khlong.internal.buckets.object.Blob;
+import io.khlong.internal.buckets.settings.BucketSettings;
+import io.khlong.internal.engine.machine.Address;
+import io.khlong.internal.engine.machine.Command;
+import io.khlong.internal.engine.machine.Rejection;
+import io.khlong.internal.kit.Digests;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /**
  * A bucket whose few keys are written over and over, in every way, while readers hold their versions. Chunks are a few
@@ -76,7 +77,12 @@ final class BucketModel implements Actor {
     /** The last chunk of a version, after this many others. Its text serves as its checksum. */
     static NewContent content(Blob staged, String version, int earlierChunks) {
         byte[] last = version.getBytes(UTF_8);
-        return new NewContent(staged, last, (long) earlierChunks * Blob.CHUNK_BYTES + last.length, Digests.md5(last), new ObjectChecksum(ChecksumKind.DEFAULT, new byte[8], 0));
+        return new NewContent(
+                staged,
+                last,
+                (long) earlierChunks * Blob.CHUNK_BYTES + last.length,
+                Digests.md5(last),
+                new ObjectChecksum(ChecksumKind.DEFAULT, new byte[8], 0));
     }
 
     @Override
@@ -90,8 +96,15 @@ final class BucketModel implements Actor {
         switch (world.random.nextInt(8)) {
             case 0, 1 -> change(slot, version, put(slot, content(null, version, 0), version));
             case 2 -> change(slot, ABSENT, new ObjectCommands.Delete(slot.key, WriteCondition.NONE, CAUSE));
-            case 3 -> step(slot, new BlobCommands.Stage(slot.key, WriteCondition.NONE),
-                    blob -> stream(slot, blob, version, () -> change(slot, version, put(slot, content(blob, version, 1), version))));
+            case 3 ->
+                step(
+                        slot,
+                        new BlobCommands.Stage(slot.key, WriteCondition.NONE),
+                        blob -> stream(
+                                slot,
+                                blob,
+                                version,
+                                () -> change(slot, version, put(slot, content(blob, version, 1), version))));
             case 4 -> uploadInParts(slot, version);
             default -> read(slot);
         }
@@ -108,11 +121,27 @@ final class BucketModel implements Actor {
     private void uploadInParts(Slot slot, String version) {
         step(slot, new MultipartCommands.Begin(slot.key, World.ACCOUNT, null, false, labelled(version)), begun -> {
             UploadId id = begun.upload().id();
-            step(slot, new MultipartCommands.StagePart(id), staged -> stream(slot, staged.blob(), version,
-                    () -> step(slot, new MultipartCommands.AddPart(id, 1, content(staged.blob(), version, 1)), part -> {
-                        PartList list = new PartList(List.of(new PartList.Entry(1, part.etag(), Map.of())), Map.of(), null, null);
-                        change(slot, version, new MultipartCommands.Complete(id, list, WriteCondition.NONE, CAUSE));
-                    })));
+            step(
+                    slot,
+                    new MultipartCommands.StagePart(id),
+                    staged -> stream(
+                            slot,
+                            staged.blob(),
+                            version,
+                            () -> step(
+                                    slot,
+                                    new MultipartCommands.AddPart(id, 1, content(staged.blob(), version, 1)),
+                                    part -> {
+                                        PartList list = new PartList(
+                                                List.of(new PartList.Entry(1, part.etag(), Map.of())),
+                                                Map.of(),
+                                                null,
+                                                null);
+                                        change(
+                                                slot,
+                                                version,
+                                                new MultipartCommands.Complete(id, list, WriteCondition.NONE, CAUSE));
+                                    })));
         });
     }
 
@@ -130,11 +159,18 @@ final class BucketModel implements Actor {
 
     /** A call that changes no object. If it fails, its client gives up and tidies nothing. */
     private <R> void step(Slot slot, Command<?, R> command, Consumer<R> next) {
-        world.call(address, command, (reply, span) -> next.accept(reply), () -> slot.busy = false, rejection -> lapsed(slot, rejection));
+        world.call(
+                address,
+                command,
+                (reply, span) -> next.accept(reply),
+                () -> slot.busy = false,
+                rejection -> lapsed(slot, rejection));
     }
 
     private void change(Slot slot, String version, Command<?, ?> command) {
-        world.call(address, command,
+        world.call(
+                address,
+                command,
                 (reply, span) -> {
                     slot.known = version;
                     slot.busy = false;
@@ -152,14 +188,20 @@ final class BucketModel implements Actor {
     }
 
     private void read(Slot slot) {
-        world.call(address, new ObjectCommands.Open(slot.key),
+        world.call(
+                address,
+                new ObjectCommands.Open(slot.key),
                 (opened, span) -> {
                     String version = opened.object().metadata().tags().get("version");
                     saw(slot, version);
                     world.soon(() -> {
                         // A reader can lose its lease and be cut off, but it never gets the chunks of another version.
-                        chunksOf(opened.object(), opened.parts()).forEach(chunk -> World.require(chunk == null || chunk.equals(version), "one version", chunk, version));
-                        world.attempt(address, new BlobCommands.Release(opened.object().blob()));
+                        chunksOf(opened.object(), opened.parts())
+                                .forEach(chunk -> World.require(
+                                        chunk == null || chunk.equals(version), "one version", chunk, version));
+                        world.attempt(
+                                address,
+                                new BlobCommands.Release(opened.object().blob()));
                     });
                 },
                 () -> slot.busy = false,
@@ -167,7 +209,11 @@ final class BucketModel implements Actor {
     }
 
     private void saw(Slot slot, String version) {
-        World.require(version.equals(slot.known) || slot.inDoubt.contains(version), "a read shows the latest write", version, slot.known);
+        World.require(
+                version.equals(slot.known) || slot.inDoubt.contains(version),
+                "a read shows the latest write",
+                version,
+                slot.known);
         world.count("objects read");
         slot.known = version;
         slot.busy = false;
@@ -175,7 +221,8 @@ final class BucketModel implements Actor {
 
     /** Null for one that is missing. */
     private List<String> chunksOf(StoredObject object, List<StoredPart> parts) {
-        Blob blob = new Blob(object.content(), parts.isEmpty() ? 0 : parts.get(0).id());
+        Blob blob =
+                new Blob(object.content(), parts.isEmpty() ? 0 : parts.get(0).id());
         return LongStream.range(0, Blob.chunksIn(object.size()))
                 .mapToObj(index -> world.store.committed().get(layout.chunk(blob, index)))
                 .map(chunk -> chunk == null ? null : new String(chunk, UTF_8))
@@ -187,7 +234,10 @@ final class BucketModel implements Actor {
     public boolean drain() {
         world.store.committed().forEach(layout.uploads(), row -> {
             String key = row.key().partsAfter(layout.uploads()).text();
-            world.attempt(address, new MultipartCommands.Abort(StoredUpload.decode(key, row.value()).id()));
+            world.attempt(
+                    address,
+                    new MultipartCommands.Abort(
+                            StoredUpload.decode(key, row.value()).id()));
         });
         return world.store.rowsUnder(layout.uploads()) + world.store.rowsUnder(layout.orphans()) == 0;
     }
@@ -201,14 +251,19 @@ final class BucketModel implements Actor {
             StoredObject object = row == null ? null : StoredObject.decode(row);
             saw(slot, object == null ? ABSENT : object.metadata().tags().get("version"));
             if (object != null) {
-                List<StoredPart> parts = object.partCount() == 0 ? List.of() : StoredPart.decode(world.store.committed().get(layout.chunks(object.blob())));
+                List<StoredPart> parts = object.partCount() == 0
+                        ? List.of()
+                        : StoredPart.decode(world.store.committed().get(layout.chunks(object.blob())));
                 assertThat(chunksOf(object, parts)).as("an object is whole").containsOnly(slot.known);
                 rows += 1 + object.partCount() + chunksOf(object, parts).size();
                 bytes += object.size();
             }
         }
-        assertThat(world.store.rowsUnder(layout.space()) - world.store.rowsUnder(layout.totals())).as("rows that no object needs are freed").isEqualTo(rows);
-        assertThat(world.ask(address, new BucketStatus.Get()).orElseThrow().bytes()).isEqualTo(bytes);
+        assertThat(world.store.rowsUnder(layout.space()) - world.store.rowsUnder(layout.totals()))
+                .as("rows that no object needs are freed")
+                .isEqualTo(rows);
+        assertThat(world.ask(address, new BucketStatus.Get()).orElseThrow().bytes())
+                .isEqualTo(bytes);
     }
 
     @Override

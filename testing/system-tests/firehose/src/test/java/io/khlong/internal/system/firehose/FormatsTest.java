@@ -1,9 +1,9 @@
 package io.khlong.internal.system.firehose;
 
-import io.khlong.internal.system.support.Await;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.khlong.internal.firehose.FirehoseOptions;
+import io.khlong.internal.system.support.Await;
 import io.khlong.internal.system.support.StandIn;
 import io.khlong.internal.system.support.TestServer;
 import java.nio.file.Path;
@@ -14,9 +14,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.S3Object;
-import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
 class FormatsTest {
@@ -72,10 +72,16 @@ class FormatsTest {
         hose.createS3(Hose.conversion("events", OPEN_X, PARQUET)).put("{\"id\": 7}");
         hose.advance(Hose.MINUTE);
 
-        List<S3Object> objects = Await.answer("an object", () -> s3.listObjectsV2(call -> call.bucket(hose.name())).contents(), found -> !found.isEmpty());
+        List<S3Object> objects = Await.answer(
+                "an object",
+                () -> s3.listObjectsV2(call -> call.bucket(hose.name())).contents(),
+                found -> !found.isEmpty());
         s3.getObject(call -> call.bucket(hose.name()).key(objects.get(0).key()), folder.resolve("read.parquet"));
 
-        assertThat(parquet(folder.resolve("read.parquet"))).singleElement().asString().contains("7");
+        assertThat(parquet(folder.resolve("read.parquet")))
+                .singleElement()
+                .asString()
+                .contains("7");
     }
 
     @ParameterizedTest
