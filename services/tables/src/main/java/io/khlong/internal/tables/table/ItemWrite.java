@@ -61,7 +61,7 @@ public record ItemWrite(
         TableItems table = machine.items(turn);
         Key key = keyIn(table);
         Plan plan = plan(table, key, table.get(turn, key));
-        turn.replyHolds(plan.shown == null ? 0 : plan.shown.bytes().length);
+        table.holds(turn, plan.shown == null ? 0 : plan.shown.bytes().length);
         if (plan.change == null) {
             table.traffic.failedConditions++;
             return new Outcome(false, plan.shown, ConsumedUnits.NONE);

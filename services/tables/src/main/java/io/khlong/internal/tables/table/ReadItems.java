@@ -41,7 +41,7 @@ public record ReadItems(List<Wanted> wanted, long maxBytes, boolean transaction)
             PathTree projection = wanted.get(i).projection;
             if (item != null) {
                 table.traffic.read++;
-                turn.replyHolds(item.bytes().length);
+                table.holds(turn, item.bytes().length);
                 items.set(i, projection == null ? item : StoredItem.of(projection.select(item.decode())));
             }
         }

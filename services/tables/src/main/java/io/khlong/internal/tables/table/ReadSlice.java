@@ -84,7 +84,9 @@ public record ReadSlice(Selection selection, @Nullable Map<String, Value> startA
         SortedItems.Slice slice =
                 rows.read(turn, range, Math.min(maxItems, itemsPerTurn()), Math.min(maxBytes, BYTES_PER_TURN));
         table.traffic.read += slice.items().size();
-        return select(turn, slice, keyNames);
+        Found found = select(slice, keyNames);
+        table.holds(turn, found.scannedBytes);
+        return found;
     }
 
     /** A long filter or projection gets fewer items at a time. */
@@ -117,7 +119,7 @@ public record ReadSlice(Selection selection, @Nullable Map<String, Value> startA
         return index;
     }
 
-    private Found select(Turn turn, SortedItems.Slice slice, Set<String> keyNames) {
+    private Found select(SortedItems.Slice slice, Set<String> keyNames) {
         List<StoredItem> selected = new ArrayList<>();
         int matched = 0;
         long bytes = 0;
@@ -133,7 +135,6 @@ public record ReadSlice(Selection selection, @Nullable Map<String, Value> startA
                 }
             }
         }
-        turn.replyHolds(bytes);
         int scanned = slice.items().size();
         return new Found(
                 selected,

@@ -41,6 +41,7 @@ final class TableItems implements StatePart {
     private static final int VERSION = 1;
     private static final Duration TOKEN_LIFETIME = Duration.ofMinutes(10);
     private static final long EXPIRED_BYTES_PER_SLICE = 512 << 10;
+    private static final long BYTES_BEFORE_GIVING_WAY = 256 << 10;
     private static final long WAIT_FOR_SPACE_MILLIS = 1_000;
 
     final SortedItems rows;
@@ -60,6 +61,7 @@ final class TableItems implements StatePart {
     private @Nullable Expiries expiries;
     private @Nullable DerivedRows backfilling;
     private boolean progressChanged;
+    private long bytesSinceGivingWay;
 
     TableItems(Key space, KeySchema keys, KeyBytes keyBytes, Cache cache) {
         this.space = space;
@@ -157,6 +159,20 @@ final class TableItems implements StatePart {
         return attribute == null ? null : new Expiries(attribute, space.tag('e'), keyBytes, buffer, rows);
     }
 
+    /** A table with a long line of large calls would otherwise keep the loop, and every commit's allowance, to itself. */
+    void awaitShare(Turn turn) {
+        if (bytesSinceGivingWay >= BYTES_BEFORE_GIVING_WAY || turn.replyAllowance() <= 0) {
+            bytesSinceGivingWay = 0;
+            throw turn.giveWay();
+        }
+    }
+
+    /** Counts bytes that stay in memory until the commit. */
+    void holds(Turn turn, long bytes) {
+        turn.replyHolds(bytes);
+        bytesSinceGivingWay += bytes;
+    }
+
     /** Checks a key that a request gives. */
     Key keyOf(Map<String, Value> key) {
         rows.keys.checkKey(key);
@@ -165,12 +181,20 @@ final class TableItems implements StatePart {
 
     @Nullable
     StoredItem get(Turn turn, Key key) {
-        return cache.get(turn, key);
+        return counted(cache.get(turn, key));
     }
 
     /** As {@link ItemCache#getUpTo}. */
     List<@Nullable StoredItem> getUpTo(Turn turn, List<Key> keys, long maxBytes) {
-        return cache.getUpTo(turn, keys, maxBytes);
+        List<@Nullable StoredItem> items = cache.getUpTo(turn, keys, maxBytes);
+        items.forEach(this::counted);
+        return items;
+    }
+
+    /** Decoding an item takes time, even if nothing comes of it. */
+    private @Nullable StoredItem counted(@Nullable StoredItem item) {
+        bytesSinceGivingWay += item == null ? 0 : item.bytes().length;
+        return item;
     }
 
     void checkIndexed(Map<String, Value> item, Map<String, Value> before) {
@@ -199,7 +223,7 @@ final class TableItems implements StatePart {
                 expiries.itemChanged(change.key(), change.before(), change.after());
             }
             // A small update can rewrite a large item, so writes count against the commit's allowance too.
-            turn.replyHolds(buffer.takeBytesPut());
+            holds(turn, buffer.takeBytesPut());
         }
         return new ConsumedUnits(ConsumedUnits.toReplace(change.old(), change.item()), indexUnits);
     }
@@ -211,9 +235,7 @@ final class TableItems implements StatePart {
 
     @Override
     public void onTimer(Turn turn) {
-        if (turn.replyAllowance() <= 0) {
-            throw turn.giveWay();
-        }
+        awaitShare(turn);
         timers.onTimer(turn);
     }
 
@@ -236,7 +258,7 @@ final class TableItems implements StatePart {
         }
         DerivedRows filled = requireNonNull(backfilling);
         filled.backfill(turn, rows);
-        turn.replyHolds(buffer.takeBytesPut());
+        holds(turn, buffer.takeBytesPut());
         progressChanged = true;
         if (filled.isBackfilling()) {
             backfillPace.restUntilCommitted(turn);

@@ -28,14 +28,12 @@ public final class TableMachine extends ResourceMachine<Table> implements Resett
                 "Requested resource not found: Table: " + address.name() + " not found");
     }
 
-    /** The table's items. The turn waits while this commit's writes and replies already hold all that they should. */
+    /** The table's items. The turn first gives way if the table has had its share of the loop or of this commit. */
     TableItems items(Turn turn) {
         if (resource == null) {
             throw TableError.RESOURCE_NOT_FOUND.because("Requested resource not found");
         }
-        if (turn.replyAllowance() <= 0) {
-            throw turn.giveWay();
-        }
+        resource.items.awaitShare(turn);
         return resource.items;
     }
 

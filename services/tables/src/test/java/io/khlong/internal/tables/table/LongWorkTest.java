@@ -5,6 +5,7 @@ import static io.khlong.internal.tables.table.SimulatedTable.text;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.khlong.internal.engine.machine.Address;
 import io.khlong.internal.engine.simulation.Simulation;
 import io.khlong.internal.tables.expression.ConditionExpression;
 import io.khlong.internal.tables.expression.ItemCondition;
@@ -21,6 +22,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Backfills and expiry, which go in slices while the table serves its clients. */
@@ -129,6 +131,32 @@ class LongWorkTest {
 
         assertThat(found.scanned()).isBetween(1, 10);
         assertThat(found.lastKey()).isNotNull();
+    }
+
+    @Test
+    void aLineOfLargeCallsDoesNotHoldUpAnotherTable() {
+        SimulatedTable busy = new SimulatedTable(1, Simulation.LARGE_CACHE, ValueType.N);
+        Map<String, Value> key = Map.of("pk", text("p1"), "sk", number(1));
+        ReadItems get = new ReadItems(List.of(new ReadItems.Wanted(key, null)), 0, false);
+        // Its name puts it in the same partition, and so on the same loop.
+        Address calm = IntStream.range(0, 10_000)
+                .mapToObj(i -> Tables.address("000000000000", "us-east-1", "calm" + i))
+                .filter(address -> address.partition() == SimulatedTable.ADDRESS.partition())
+                .findFirst()
+                .orElseThrow();
+        busy.simulation.call(
+                calm,
+                new TableCommands.Create(
+                        SimulatedTable.keys("pk", "sk", ValueType.N),
+                        SimulatedTable.change(List.of(), List.of()),
+                        Map.of()));
+        busy.put(item(1, "large", text("x".repeat(400_000))));
+
+        List<CompletableFuture<ReadItems.Found>> line =
+                Stream.generate(() -> busy.start(get)).limit(500).toList();
+        busy.simulation.call(calm, get);
+
+        assertThat(line.stream().filter(CompletableFuture::isDone).count()).isLessThan(20);
     }
 
     @Test

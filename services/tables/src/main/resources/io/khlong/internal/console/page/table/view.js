@@ -67,7 +67,7 @@ function rows({ keys, items }) {
       textBlock(JSON.stringify(item), plural(Object.keys(item).length, "attribute")),
     );
   };
-  return h("div", { class: "card rows" }, items.length ? items.map(row) : empty("No items", "There are none here."));
+  return h("div", { class: "rows" }, items.length ? items.map(row) : empty("No items", "There are none here."));
 }
 
 /** An attribute's value without its type. */
