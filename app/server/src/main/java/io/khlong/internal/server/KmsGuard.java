@@ -2,6 +2,7 @@ package io.khlong.internal.server;
 
 import static java.util.Objects.requireNonNull;
 
+import io.khlong.internal.kit.LogLimiter;
 import io.khlong.internal.plugin.KmsRules;
 import io.khlong.internal.wire.aws.AwsCall;
 import io.khlong.internal.wire.aws.AwsService;
@@ -14,9 +15,10 @@ import java.util.concurrent.CompletableFuture;
 /**
  * For a server without a key file, which cannot encrypt what a resource asks it to.
  *
+ * @param warnings since every put of an object can ask
  * @param refuses whether it holds real data, as a durable one with access keys does. Any other only warns
  */
-record KmsGuard(Map<AwsService, KmsRules> rules, boolean refuses) implements Interceptor {
+record KmsGuard(Map<AwsService, KmsRules> rules, boolean refuses, LogLimiter warnings) implements Interceptor {
     private static final System.Logger LOG = System.getLogger(KmsGuard.class.getName());
 
     private static final String REFUSAL =
@@ -38,14 +40,17 @@ record KmsGuard(Map<AwsService, KmsRules> rules, boolean refuses) implements Int
                         hasKey -> hasKey ? proceedAndWarn(call) : CompletableFuture.failedFuture(own.refusal(REFUSAL)));
     }
 
-    private static <I, O> CompletableFuture<O> proceedAndWarn(AwsCall<I, O> call) {
+    private <I, O> CompletableFuture<O> proceedAndWarn(AwsCall<I, O> call) {
         return call.proceed().thenApply(output -> {
             Resource resource = call.resource();
-            LOG.log(
-                    Level.WARNING,
-                    call.operation().name() + " asked for KMS encryption"
-                            + (resource == null ? "" : " of " + resource.arn())
-                            + ", but the data is NOT encrypted: Khlong does not call KMS, and has no --encryption-key-file");
+            String asked = call.operation().name() + " asked for KMS encryption"
+                    + (resource == null ? "" : " of " + resource.arn());
+            if (warnings.isNews(asked, System.currentTimeMillis())) {
+                LOG.log(
+                        Level.WARNING,
+                        asked
+                                + ", but the data is NOT encrypted: Khlong does not call KMS, and has no --encryption-key-file");
+            }
             return output;
         });
     }

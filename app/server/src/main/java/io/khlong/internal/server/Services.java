@@ -7,6 +7,7 @@ import io.khlong.internal.console.requests.RequestMonitor;
 import io.khlong.internal.engine.machine.MachineKind;
 import io.khlong.internal.engine.memory.MemoryBudget;
 import io.khlong.internal.engine.runtime.Engine;
+import io.khlong.internal.kit.LogLimiter;
 import io.khlong.internal.kit.admin.AdminRoute;
 import io.khlong.internal.kit.auth.AccessKeys;
 import io.khlong.internal.kit.auth.Authorizer;
@@ -56,6 +57,7 @@ final class Services implements AutoCloseable {
                 options.security().enforcePolicies(),
                 options.isInMemory(),
                 options.holdsRealData(),
+                options.encryptionKeyFile() != null,
                 options.database() != null,
                 embedded,
                 options.dataFolder(),
@@ -82,8 +84,9 @@ final class Services implements AutoCloseable {
         }
         List<AwsService> apis = List.copyOf(connected.keySet());
 
-        List<Interceptor> forAll =
-                options.encryptionKeyFile() == null ? List.of(new KmsGuard(kms, options.holdsRealData())) : List.of();
+        List<Interceptor> forAll = options.encryptionKeyFile() == null
+                ? List.of(new KmsGuard(kms, options.holdsRealData(), new LogLimiter()))
+                : List.of();
         applyConfigFile = () -> options.resources().apply(engine, apis, forAll, baseUrl);
         testControls = options.testControls() ? new TestControls(engine, connected, applyConfigFile) : null;
         AccessKeys keys =

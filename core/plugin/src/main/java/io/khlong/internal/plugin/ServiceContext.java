@@ -8,6 +8,7 @@ import java.nio.file.Path;
  *
  * @param inMemory whether the store is gone when the server stops
  * @param holdsRealData whether it is durable and has access keys, and so is no one's test
+ * @param encrypted whether it has a key file for the store
  * @param clustered whether other nodes may share the store, and so take over any resource
  * @param embedded whether it runs inside a program that started it through the Java API
  * @param baseUrl the public URL, or else the bound address: the start of a URL that is made outside any request
@@ -17,6 +18,7 @@ public record ServiceContext(
         boolean enforcePolicies,
         boolean inMemory,
         boolean holdsRealData,
+        boolean encrypted,
         boolean clustered,
         boolean embedded,
         Path dataFolder,

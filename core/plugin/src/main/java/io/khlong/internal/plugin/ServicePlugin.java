@@ -30,7 +30,7 @@ public interface ServicePlugin {
     }
 
     /** What it writes outside the store, and so without the store's encryption. */
-    default Optional<String> unencryptedOutput(ServiceOptions options) {
+    default Optional<String> unencryptedOutput(ServiceOptions options, boolean clustered) {
         return Optional.empty();
     }
 

@@ -36,8 +36,10 @@ public final class FirehosePlugin implements ServicePlugin {
     }
 
     @Override
-    public Optional<String> unencryptedOutput(ServiceOptions options) {
-        return own(options).s3Endpoint() == null ? Optional.of("Firehose's output in buckets/") : Optional.empty();
+    public Optional<String> unencryptedOutput(ServiceOptions options, boolean clustered) {
+        return own(options).s3Endpoint() == null && !clustered
+                ? Optional.of("Firehose's output in buckets/")
+                : Optional.empty();
     }
 
     @Override

@@ -31,7 +31,8 @@ final class Serving {
                         : "Storing in " + new OfflineStore(options.dataFolder(), options.database()));
         if (options.encryptionKeyFile() != null) {
             System.out.println(Plugins.ALL.stream()
-                    .flatMap(plugin -> plugin.unencryptedOutput(options.services()).stream())
+                    .flatMap(
+                            plugin -> plugin.unencryptedOutput(options.services(), options.database() != null).stream())
                     .map(output -> ", but not " + output)
                     .collect(Collectors.joining("", "Encrypting what is stored", ".")));
         }

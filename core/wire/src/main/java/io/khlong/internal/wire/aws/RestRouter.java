@@ -4,6 +4,7 @@ import io.khlong.internal.wire.http.Exchange;
 import io.khlong.internal.wire.http.HttpHandler;
 import io.khlong.internal.wire.http.Response;
 import io.khlong.internal.wire.http.Trace;
+import io.khlong.internal.wire.query.XmlSink;
 import io.khlong.internal.wire.rest.RestCall;
 import io.khlong.internal.wire.rest.RestRoute;
 import io.khlong.internal.wire.rest.RestRoutes;
@@ -20,6 +21,8 @@ public final class RestRouter implements HttpHandler {
     private static final int MAX_DOCUMENT_BYTES = 4 << 20;
 
     private static final ErrorCode NOT_IMPLEMENTED = ErrorCode.of("NotImplemented", 501);
+    private static final ErrorCode METHOD_NOT_ALLOWED = ErrorCode.of("MethodNotAllowed", 405);
+    private static final String S3_CONTROL_PATH = "/v20180820/";
     private static final byte[] NO_DOCUMENT = new byte[0];
 
     private final RestService service;
@@ -45,6 +48,10 @@ public final class RestRouter implements HttpHandler {
 
     @Override
     public void handle(Exchange exchange) {
+        if (exchange.path().startsWith(S3_CONTROL_PATH) && exchange.header("x-amz-account-id") != null) {
+            refuseS3Control(exchange);
+            return;
+        }
         String bucket = hosts.bucketIn(exchange.header(HttpHeaderNames.HOST));
         String path = bucket == null ? exchange.path() : "/" + bucket + exchange.path();
         RestCall call;
@@ -83,6 +90,22 @@ public final class RestRouter implements HttpHandler {
         exchange.respond(RestXmlProtocol.errorOf(ErrorCode.of(code, status).because(message), requestId));
     }
 
+    /** On this code, in S3 Control's own envelope, Terraform turns to S3 for a bucket's tags. */
+    private static void refuseS3Control(Exchange exchange) {
+        String requestId = RestXmlProtocol.newRequestId();
+        exchange.trace().concluded(requestId, METHOD_NOT_ALLOWED.shape());
+        exchange.respond(Response.of(
+                METHOD_NOT_ALLOWED.status(),
+                "application/xml",
+                out -> XmlSink.restDocument(out, "ErrorResponse", "", xml -> {
+                    xml.element("Error", () -> {
+                        xml.element("Code", METHOD_NOT_ALLOWED.shape());
+                        xml.element("Message", "Khlong does not serve S3 Control. Use S3's own operations.");
+                    });
+                    xml.element("RequestId", requestId);
+                })));
+    }
+
     private void route(RestCall call, RestXmlProtocol protocol) {
         Exchange exchange = call.exchange();
         try {
@@ -92,8 +115,7 @@ public final class RestRouter implements HttpHandler {
                 throw RestClaims.isBrowserUpload(exchange)
                         ? NOT_IMPLEMENTED.because(
                                 "Khlong does not serve PostObject. Upload to a presigned URL instead.")
-                        : ErrorCode.of("MethodNotAllowed", 405)
-                                .because("The specified method is not allowed against this resource.");
+                        : METHOD_NOT_ALLOWED.because("The specified method is not allowed against this resource.");
             }
             Caller caller = authenticator.identify(call);
             Routes.Route<?, ?> route = endpoint.route(found.operation());

@@ -94,6 +94,7 @@ public final class AttemptRunner implements DeliveryDriver, DestinationCheck, Au
     private final OwnBuckets ownBuckets;
     private final ObjectWriter objects;
     private final boolean holdsRealData;
+    private final boolean encryptsObjects;
     private final boolean storesOnDisk;
     private final LocalSpace localSpace;
     private final LogLimiter errorOutputLog = new LogLimiter();
@@ -102,6 +103,8 @@ public final class AttemptRunner implements DeliveryDriver, DestinationCheck, Au
     public AttemptRunner(Engine engine, ServiceContext context, FirehoseOptions options) {
         Path dataFolder = context.dataFolder();
         this.holdsRealData = context.holdsRealData();
+        // Only a cluster is sure to keep them in the store, and never in the folder.
+        this.encryptsObjects = context.clustered() && context.encrypted();
         this.storesOnDisk = !context.inMemory();
         this.localSpace = new LocalSpace(dataFolder);
         this.engine = engine;
@@ -138,7 +141,7 @@ public final class AttemptRunner implements DeliveryDriver, DestinationCheck, Au
     private void checkKmsKeys(Address stream, Destination destination) {
         boolean asks = Stream.of(destination.s3(), destination.backup())
                 .anyMatch(bucket -> bucket != null && !bucket.kmsKey().isEmpty());
-        if (!asks || s3Endpoint != null) {
+        if (!asks || s3Endpoint != null || encryptsObjects) {
             return;
         }
         if (holdsRealData) {

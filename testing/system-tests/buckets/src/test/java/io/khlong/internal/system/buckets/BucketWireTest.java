@@ -52,6 +52,19 @@ class BucketWireTest {
     }
 
     @Test
+    void s3ControlIsRefusedSoThatTerraformTurnsToS3() throws IOException {
+        RawConnection.Reply reply = call(
+                "GET /v20180820/tags/arn%3Aaws%3As3%3A%3A%3A" + bucket.name(),
+                "",
+                "Host: 000000000000.localhost",
+                "x-amz-account-id: 000000000000",
+                SIGNED);
+
+        assertThat(reply.status()).isEqualTo(405);
+        assertThat(reply.body()).contains("<ErrorResponse><Error><Code>MethodNotAllowed</Code>");
+    }
+
+    @Test
     void aBucketCanHaveTheNameOfOneOfTheServersRoutes() throws IOException {
         TestBucket.create(bucket.s3(), SERVER.endpoint(), "health").put("key", "");
 
