@@ -36,6 +36,7 @@
     <module>services/firehose</module>
     <module>services/firehose-formats</module>
     <module>services/sns</module>
+    <module>services/triggers</module>
     <module>services/tables</module>
     <module>services/cloudwatch</module>
     <module>app/console</module>

@@ -45,6 +45,11 @@
     </dependency>
     <dependency>
       <groupId>io.khlong</groupId>
+      <artifactId>khlong-triggers</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.khlong</groupId>
       <artifactId>khlong-tables</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -80,6 +80,7 @@
     <module>buckets</module>
     <module>firehose</module>
     <module>tables</module>
+    <module>triggers</module>
     <module>console</module>
     <module>cluster</module>
   </modules>

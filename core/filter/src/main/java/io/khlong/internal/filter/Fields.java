@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -55,7 +56,10 @@ public final class Fields {
 
     /** A body that is not a JSON object has no fields. */
     public static Fields ofBody(byte[] body) {
-        ObjectNode document = JsonDocuments.parseObject(new String(body, UTF_8));
+        return ofDocument(JsonDocuments.parseObject(new String(body, UTF_8)));
+    }
+
+    public static Fields ofDocument(@Nullable ObjectNode document) {
         Fields root = new Fields();
         if (document != null) {
             root.add(document, false, new Dots());

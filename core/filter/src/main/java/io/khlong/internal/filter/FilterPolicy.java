@@ -16,6 +16,7 @@ import tools.jackson.databind.node.ObjectNode;
 /** A compiled filter policy, within AWS's limits. It is immutable. */
 public final class FilterPolicy {
     private static final int MAX_KEYS = 5;
+    private static final int MAX_PATTERN_KEYS = 30;
     private static final int MAX_COMPLEXITY = 150;
     private static final int MAX_WILDCARD_POINTS = 100;
     private static final long BYTES_PER_STEP = 600;
@@ -29,7 +30,16 @@ public final class FilterPolicy {
 
     /** Takes a policy with at least one key, and throws {@link InvalidPolicyException} if it breaks a rule. */
     public static FilterPolicy compile(ObjectNode policy) {
-        List<List<Leaf>> branches = expand(policy, List.of(), 1);
+        return compile(policy, MAX_KEYS, MAX_COMPLEXITY);
+    }
+
+    /** The same for a trigger's pattern, which AWS limits by its length and not by its keys. */
+    public static FilterPolicy compilePattern(ObjectNode pattern) {
+        return compile(pattern, MAX_PATTERN_KEYS, Double.POSITIVE_INFINITY);
+    }
+
+    private static FilterPolicy compile(ObjectNode policy, int maxKeys, double maxComplexity) {
+        List<List<Leaf>> branches = expand(policy, List.of(), 1, maxKeys);
         double complexity = branches.stream()
                 .mapToDouble(leaves -> leaves.stream()
                         .mapToDouble(leaf -> (double) leaf.conditions().size() * leaf.depth())
@@ -40,7 +50,7 @@ public final class FilterPolicy {
                 .distinct()
                 .mapToLong(FilterPolicy::wildcardPoints)
                 .sum();
-        if (complexity > MAX_COMPLEXITY || wildcardPoints > MAX_WILDCARD_POINTS) {
+        if (complexity > maxComplexity || wildcardPoints > MAX_WILDCARD_POINTS) {
             throw tooComplex();
         }
         return new FilterPolicy(branches.stream().map(Branch::new).toList());
@@ -88,22 +98,23 @@ public final class FilterPolicy {
     }
 
     /** Multiplies out every {@code $or}. */
-    private static List<List<Leaf>> expand(JsonNode object, List<String> path, int depth) {
+    private static List<List<Leaf>> expand(JsonNode object, List<String> path, int depth, int maxKeys) {
         if (object.isEmpty()) {
             throw new InvalidPolicyException("Empty objects are not allowed");
         }
         List<List<Leaf>> branches = List.of(List.of());
         for (Map.Entry<String, JsonNode> key : object.properties()) {
-            branches = combine(branches, alternatives(key.getKey(), key.getValue(), path, depth));
+            branches = combine(branches, alternatives(key.getKey(), key.getValue(), path, depth, maxKeys), maxKeys);
         }
         return branches;
     }
 
-    private static List<List<Leaf>> alternatives(String key, JsonNode value, List<String> parent, int depth) {
+    private static List<List<Leaf>> alternatives(
+            String key, JsonNode value, List<String> parent, int depth, int maxKeys) {
         if (key.equals("$or") && isListOfBranches(value)) {
             List<List<Leaf>> all = new ArrayList<>();
             for (JsonNode branch : value) {
-                all.addAll(expand(branch, parent, depth));
+                all.addAll(expand(branch, parent, depth, maxKeys));
                 checkCount(all.size());
             }
             return all;
@@ -114,7 +125,7 @@ public final class FilterPolicy {
             throw tooComplex();
         }
         if (value.isObject()) {
-            return expand(value, path, depth + 1);
+            return expand(value, path, depth + 1, maxKeys);
         }
         if (!value.isArray()) {
             throw new InvalidPolicyException("\"" + Excerpt.of(key) + "\" must be an object or an array");
@@ -135,13 +146,13 @@ public final class FilterPolicy {
                                 && Collections.disjoint(item.propertyNames(), ConditionParser.OPERATORS));
     }
 
-    private static List<List<Leaf>> combine(List<List<Leaf>> left, List<List<Leaf>> right) {
+    private static List<List<Leaf>> combine(List<List<Leaf>> left, List<List<Leaf>> right, int maxKeys) {
         checkCount(left.size() * right.size());
         List<List<Leaf>> product = new ArrayList<>();
         for (List<Leaf> first : left) {
             for (List<Leaf> second : right) {
-                if (first.size() + second.size() > MAX_KEYS) {
-                    throw new InvalidPolicyException("Filter policy can not have more than " + MAX_KEYS + " keys");
+                if (first.size() + second.size() > maxKeys) {
+                    throw new InvalidPolicyException("Filter policy can not have more than " + maxKeys + " keys");
                 }
                 product.add(Stream.concat(first.stream(), second.stream()).toList());
             }

@@ -3,6 +3,7 @@ package io.khlong.internal.outbound;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.net.URI;
+import java.net.URISyntaxException;
 import java.net.URLDecoder;
 import java.time.Duration;
 import java.util.Base64;
@@ -33,6 +34,16 @@ public record HttpCall(
 
     public static HttpCall of(String method, URI url, CallBody body) {
         return new HttpCall(method, url, Map.of(), body, Duration.ofSeconds(15), 64 * 1024, CallMemory.FIXED);
+    }
+
+    /** Whether a call to this text could be made. */
+    public static boolean isUrl(String text) {
+        try {
+            var unused = PooledHttpClient.hostOf(new URI(text));
+            return true;
+        } catch (URISyntaxException | CallFailedException e) {
+            return false;
+        }
     }
 
     public HttpCall withHeader(String name, String value) {

@@ -19,7 +19,7 @@ public final class Lambda {
     private static final String INVOCATIONS = "/invocations";
 
     /** Lambda's own limit on a reply is 6 MiB. */
-    private static final int MAX_REPLY_BYTES = 6 * 1024 * 1024 + 1024;
+    public static final int MAX_REPLY_BYTES = 6 * 1024 * 1024 + 1024;
 
     private final OutboundOptions options;
     private final Outbound outbound;

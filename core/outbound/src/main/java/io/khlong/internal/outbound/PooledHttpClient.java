@@ -85,11 +85,15 @@ final class PooledHttpClient implements AutoCloseable {
                 reply.completeExceptionally(e);
             }
         });
-        return reply.orTimeout(call.timeout().toMillis(), TimeUnit.MILLISECONDS).exceptionally(failure -> {
-            throw failure instanceof TimeoutException
-                    ? CallFailedException.timeout(call.timeout())
-                    : CallFailedException.from(failure);
-        });
+        CompletableFuture<HttpReply> answer = reply.orTimeout(call.timeout().toMillis(), TimeUnit.MILLISECONDS)
+                .exceptionally(failure -> {
+                    throw failure instanceof TimeoutException
+                            ? CallFailedException.timeout(call.timeout())
+                            : CallFailedException.from(failure);
+                });
+        // A caller that cancels has the connection closed.
+        var unused = answer.whenComplete((done, failure) -> reply.cancel(false));
+        return answer;
     }
 
     private void begin(HttpCall call, CompletableFuture<HttpReply> reply) {
@@ -136,7 +140,7 @@ final class PooledHttpClient implements AutoCloseable {
         });
     }
 
-    private static HttpHost hostOf(URI url) {
+    static HttpHost hostOf(URI url) {
         String authority = url.getRawAuthority();
         if (authority == null
                 || !List.of("http", "https")

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * A message that a standard topic takes through the hand-off. It is here and not in SNS, which depends on the services
  * that send it.
  *
+ * @param subject empty if it has none
  * @param body UTF-8
  * @param baseUrl the start of the links in the notification
  */

@@ -9,6 +9,7 @@ import io.khlong.internal.sns.SnsPlugin;
 import io.khlong.internal.sqs.SqsPlugin;
 import io.khlong.internal.sts.StsPlugin;
 import io.khlong.internal.tables.TablesPlugin;
+import io.khlong.internal.triggers.TriggersPlugin;
 import java.util.List;
 
 /** The services. This is the only place in the server that names one. */
@@ -23,6 +24,7 @@ public final class Plugins {
             new FirehosePlugin(),
             new SnsPlugin(),
             new BucketsPlugin(),
+            new TriggersPlugin(),
             new TablesPlugin(),
             new CloudWatchPlugin(),
             new StsPlugin());

@@ -5,6 +5,7 @@ import io.khlong.internal.engine.store.Scan;
 import io.khlong.internal.engine.store.Space;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.random.RandomGenerator;
@@ -71,6 +72,12 @@ public interface Turn extends Writes {
      * {@code onFailure} runs on this machine instead. The other machine may have run it all the same.
      */
     <R> void askOnce(Address other, Command<?, R> command, Function<R, Command<?, ?>> onReply, Command<?, ?> onFailure);
+
+    /**
+     * As {@link #ask}, for a command that waits for something to happen, however long that takes. It is repeated until
+     * its reply is not empty, and a jump of the clock does not wait for it. Returns what cancels it.
+     */
+    <R> Runnable watch(Address other, Command<?, Optional<R>> command, Function<R, Command<?, ?>> onReply);
 
     /**
      * Lets the loop serve others, and then runs the command again from its start, with no other turn of this machine in

@@ -31,7 +31,11 @@ public final class MemoryBudget {
         /** Records that are being processed or delivered. */
         BATCHES,
         /** The same for batches that would take much of that pool, and so would hold up the small ones. */
-        LARGE_BATCHES
+        LARGE_BATCHES,
+        /** Triggers' connections to their functions, which can take minutes to answer. */
+        INVOCATIONS,
+        /** Events that triggers are making or sending, and large replies to them. */
+        EVENTS
     }
 
     private final Map<Use, MemoryPool> pools = new EnumMap<>(Use.class);
@@ -50,23 +54,29 @@ public final class MemoryBudget {
         pools.put(Use.ATTEMPTS, new MemoryPool(heapBytes / 64));
         pools.put(Use.BATCHES, new MemoryPool(heapBytes / 20));
         pools.put(Use.LARGE_BATCHES, new MemoryPool(heapBytes / 20));
+        pools.put(Use.INVOCATIONS, new MemoryPool(heapBytes / 18));
+        pools.put(Use.EVENTS, new MemoryPool(heapBytes / 20));
         residentLimitBytes = heapBytes / 10 * 3;
         restoredLimitBytes = heapBytes / 2;
-        callBytes = Math.max(CONNECTION_BYTES, pool(Use.CALLS).limitBytes() / maxCalls);
+        callBytes = Math.max(CONNECTION_BYTES, bytesForCalls() / maxCalls);
     }
 
     public MemoryPool pool(Use use) {
         return requireNonNull(pools.get(use));
     }
 
-    /** What a call takes of {@link Use#CALLS} for its connection. Where files are scarcer than memory, it stands for those. */
+    /** What a call takes of its pool for its connection. Where files are scarcer than memory, it stands for those. */
     public long callBytes(boolean secure) {
         return Math.max(callBytes, secure ? 2 * CONNECTION_BYTES : CONNECTION_BYTES);
     }
 
     /** How many calls to the outside can be open at once. */
     public int maxCalls() {
-        return (int) Math.max(1, pool(Use.CALLS).limitBytes() / callBytes);
+        return (int) Math.max(1, bytesForCalls() / callBytes);
+    }
+
+    private long bytesForCalls() {
+        return pool(Use.CALLS).limitBytes() + pool(Use.INVOCATIONS).limitBytes();
     }
 
     /** What resources hold for as long as they exist: their settings, subscriptions and shards. */

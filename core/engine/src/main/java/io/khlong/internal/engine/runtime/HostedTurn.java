@@ -19,6 +19,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
@@ -148,6 +149,13 @@ final class HostedTurn implements Turn {
     public <R> void askOnce(
             Address other, Command<?, R> command, Function<R, Command<?, ?>> onReply, Command<?, ?> onFailure) {
         new Ask<>(host, other, command, onReply, onFailure).start();
+    }
+
+    @Override
+    public <R> Runnable watch(Address other, Command<?, Optional<R>> command, Function<R, Command<?, ?>> onReply) {
+        Watch<R> watch = new Watch<>(host, other, command, onReply);
+        watch.start();
+        return watch::cancel;
     }
 
     @Override

@@ -19,6 +19,11 @@ public interface AccessRules {
      */
     <I> List<Permission> needsOf(Operation<I, ?> operation, I input, Caller caller);
 
+    /** What else it needs because of what is stored, such as the right to read a trigger's source. It is asked last. */
+    default CompletableFuture<List<Permission>> storedNeedsOf(Object input, Caller caller, Engine engine) {
+        return CompletableFuture.completedFuture(List.of());
+    }
+
     /** What an action on one of the service's resources needs, outside any call. The default is for one with no policy. */
     default Permission needOf(String action, Arn resource) {
         return Permission.ownersOnly(action, resource);

@@ -102,12 +102,20 @@ public final class Authorizer implements Interceptor {
                             .thenCompose(taken -> taken ? PASSED : ask(holder, deferred.claim))
                             .thenCompose(passed -> outcome);
         }
+        return checkAll(key, principal, rules, needs)
+                .thenCompose(passed -> rules.storedNeedsOf(call.input(), caller, engine))
+                .thenCompose(more -> checkAll(key, principal, rules, more))
+                .thenCompose(passed -> call.proceed());
+    }
+
+    private CompletableFuture<Void> checkAll(
+            @Nullable AccessKey key, Principal principal, AccessRules rules, List<Permission> needs) {
         CompletableFuture<Void> checks = PASSED;
         for (Permission need : needs) {
             checks = checks.thenCompose(passed -> rules.exactResourceOf(need, engine))
                     .thenCompose(resource -> check(key, principal, need, resource));
         }
-        return checks.thenCompose(passed -> call.proceed());
+        return checks;
     }
 
     /** Lets a request in to a route outside the AWS APIs, or throws a 401 or 403. */

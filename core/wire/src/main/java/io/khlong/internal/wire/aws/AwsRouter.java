@@ -28,6 +28,7 @@ public final class AwsRouter implements HttpHandler {
 
     private final List<Endpoint> endpoints;
     private final List<Endpoint> queryEndpoints;
+    private final List<RestJsonRouter> restJsonRouters;
     private final Authenticator authenticator;
     private final @Nullable String publicUrl;
 
@@ -48,6 +49,10 @@ public final class AwsRouter implements HttpHandler {
         this.queryEndpoints = endpoints.stream()
                 .filter(endpoint -> endpoint.model.xmlNamespace() != null)
                 .toList();
+        this.restJsonRouters = endpoints.stream()
+                .filter(endpoint -> endpoint.service instanceof RestJsonService)
+                .map(endpoint -> new RestJsonRouter(endpoint, authenticator, publicUrl))
+                .toList();
         this.authenticator = authenticator;
         this.publicUrl = publicUrl;
     }
@@ -56,7 +61,10 @@ public final class AwsRouter implements HttpHandler {
     public void handle(Exchange exchange) {
         String target = targetOf(exchange);
         try {
-            if (target == null) {
+            RestJsonRouter restJson = target == null ? restJsonRouterOf(exchange) : null;
+            if (restJson != null) {
+                restJson.handle(exchange);
+            } else if (target == null) {
                 routeQuery(exchange);
             } else {
                 routeJson(exchange, target);
@@ -111,7 +119,21 @@ public final class AwsRouter implements HttpHandler {
         return foreign;
     }
 
+    private @Nullable RestJsonRouter restJsonRouterOf(Exchange exchange) {
+        for (RestJsonRouter router : restJsonRouters) {
+            if (router.claims(exchange)) {
+                return router;
+            }
+        }
+        return null;
+    }
+
     private void refuse(Exchange exchange, AwsException error) {
+        RestJsonRouter restJson = restJsonRouterOf(exchange);
+        if (restJson != null) {
+            restJson.refuse(exchange, error);
+            return;
+        }
         String target = targetOf(exchange);
         if ((target == null || endpointOf(target) == null) && refusedAsForeign(exchange)) {
             return;
@@ -146,7 +168,10 @@ public final class AwsRouter implements HttpHandler {
 
     private @Nullable Endpoint endpointOf(String target) {
         for (Endpoint endpoint : endpoints) {
-            String prefix = endpoint.model.targetPrefix();
+            // A page posts every call to one path, so it names a REST operation by a target too.
+            String prefix = endpoint.service instanceof RestJsonService
+                    ? endpoint.model.signingName()
+                    : endpoint.model.targetPrefix();
             if (prefix != null && target.startsWith(prefix) && target.startsWith(".", prefix.length())) {
                 return endpoint;
             }
@@ -221,7 +246,7 @@ public final class AwsRouter implements HttpHandler {
         return new QueryProtocol(requireNonNull(endpoint.model.xmlNamespace()), parameters, wantsJson);
     }
 
-    private static Parameters parametersOfUrl(Exchange exchange) {
+    static Parameters parametersOfUrl(Exchange exchange) {
         Parameters parameters = new Parameters();
         parameters.addForm(exchange.query().getBytes(ISO_8859_1));
         return parameters;

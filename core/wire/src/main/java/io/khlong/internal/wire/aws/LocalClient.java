@@ -37,6 +37,11 @@ public final class LocalClient {
         return new AwsRequest(null, new Caller(account, region, service.model().signingName()), false, baseUrl);
     }
 
+    /** For settings that the config file has and the API does not. */
+    public AwsService service() {
+        return endpoint.service;
+    }
+
     public static Set<String> operationsOf(AwsService service) {
         Routes routes = new Routes(service, List.of());
         service.register(routes);

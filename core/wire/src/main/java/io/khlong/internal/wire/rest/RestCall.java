@@ -104,8 +104,7 @@ public final class RestCall {
         labels = encoded;
     }
 
-    @Nullable
-    String label(String name) {
+    public @Nullable String label(String name) {
         String encoded = labels.get(name);
         return encoded == null ? null : Parameters.decode(encoded);
     }

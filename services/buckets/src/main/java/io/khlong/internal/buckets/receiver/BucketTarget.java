@@ -27,10 +27,12 @@ import io.khlong.internal.engine.runtime.Engine;
 import io.khlong.internal.engine.runtime.UnavailableException;
 import io.khlong.internal.kit.access.Claim;
 import io.khlong.internal.kit.access.Protected;
+import io.khlong.internal.kit.auth.Permission;
 import io.khlong.internal.kit.policy.AccessRequest;
 import io.khlong.internal.kit.policy.ConditionKey;
 import io.khlong.internal.kit.policy.Principal;
 import io.khlong.internal.plugin.ServiceContext;
+import io.khlong.internal.wire.aws.Caller;
 import io.khlong.internal.wire.aws.Failures;
 import io.khlong.internal.wire.rest.BodyPart;
 import java.io.DataInputStream;
@@ -76,6 +78,15 @@ public final class BucketTarget {
     public BucketTarget(Engine engine, ServiceContext context) {
         this.transfers = new ObjectTransfers(engine);
         this.context = context;
+    }
+
+    /** What a key needs in order to have objects written on its authority. */
+    public static Permission permissionToPut(String bucket, String key, Caller caller) {
+        return Permission.on(
+                "s3:PutObject",
+                Buckets.arn(caller.region(), bucket + "/" + key),
+                Buckets.address(bucket),
+                Claim.Reach.SHAREABLE);
     }
 
     public boolean exists(String bucket) {

@@ -23,6 +23,9 @@ public final class Shard {
     ShardInfo info;
     boolean unsaved;
 
+    /** The value of {@link Shards#changes} when it last grew, opened or closed. */
+    long changedAt;
+
     Shard(ShardInfo info, SequenceNumbers numbers, ShardLog log, StreamTraffic ofStream) {
         this.traffic = new StreamTraffic(ofStream);
         this.info = info;

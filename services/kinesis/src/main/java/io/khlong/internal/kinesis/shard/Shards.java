@@ -8,6 +8,7 @@ import io.khlong.internal.engine.codec.Encoder;
 import io.khlong.internal.engine.machine.Cache;
 import io.khlong.internal.engine.machine.Machine;
 import io.khlong.internal.engine.machine.Turn;
+import io.khlong.internal.engine.machine.WaitList;
 import io.khlong.internal.engine.machine.Writes;
 import io.khlong.internal.engine.store.Key;
 import io.khlong.internal.engine.store.Keyspace;
@@ -48,6 +49,9 @@ public final class Shards {
 
     public final StreamTraffic traffic = new StreamTraffic(null);
 
+    /** Woken when any shard grows, opens or closes. */
+    public final WaitList watches = new WaitList();
+
     private final long streamId;
     private final long createdAt;
     private final Cache cache;
@@ -61,6 +65,8 @@ public final class Shards {
 
     /** How many records the shards that have expired ever took. */
     private long recordsOfExpiredShards;
+
+    private long changes;
 
     public Shards(long streamId, long createdAt, Cache cache) {
         this.streamId = streamId;
@@ -111,6 +117,17 @@ public final class Shards {
 
     public long recordsOfExpiredShards() {
         return recordsOfExpiredShards;
+    }
+
+    /** How many changes there have been since the stream was loaded. */
+    public long changes() {
+        return changes;
+    }
+
+    public List<Shard> changedSince(long earlierChanges) {
+        return byIndex.values().stream()
+                .filter(shard -> shard.changedAt > earlierChanges)
+                .toList();
     }
 
     public int openCount() {
@@ -255,6 +272,8 @@ public final class Shards {
     }
 
     private void changed(Shard shard) {
+        shard.changedAt = ++changes;
+        watches.wakeAll();
         if (!shard.unsaved) {
             shard.unsaved = true;
             unsaved.add(shard);

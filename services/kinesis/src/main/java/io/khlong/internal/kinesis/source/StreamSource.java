@@ -105,7 +105,7 @@ public final class StreamSource {
         }
     }
 
-    private static @Nullable DataStream existing(StreamMachine machine) {
+    static @Nullable DataStream existing(StreamMachine machine) {
         DataStream stream = machine.resourceIfAny();
         return stream == null || stream.status() == Status.DELETING ? null : stream;
     }

@@ -53,6 +53,8 @@ public final class DataStream implements StatePart {
     /** While there is one the timer is due, so no command ever sees it half done. */
     private @Nullable UniformScaling scaling;
 
+    private long loadId;
+
     private DataStream(StreamMachine machine, long id, long createdAt) {
         this.address = machine.address;
         this.enforceQuotas = machine.enforceQuotas;
@@ -156,6 +158,17 @@ public final class DataStream implements StatePart {
         return Math.max(expiredBefore, now - settings.retentionMillis());
     }
 
+    /** Tells this copy in memory from earlier ones, whose counts of changes mean nothing to it. */
+    public long loadId(Turn turn) {
+        loadId = loadId == 0 ? turn.newId() : loadId;
+        return loadId;
+    }
+
+    public boolean hasConsumerWithArn(String arn) {
+        return consumers.after("").stream()
+                .anyMatch(consumer -> consumer.exactName().arn(address).equals(arn));
+    }
+
     Shard shard(String shardId) {
         Shard shard = shards.find(shardId);
         if (shard == null) {
@@ -208,6 +221,7 @@ public final class DataStream implements StatePart {
 
     void wakeAllReaders() {
         shards.all().forEach(shard -> shard.readers.wakeAll());
+        shards.watches.wakeAll();
     }
 
     boolean isGoneAt(long now) {

@@ -16,7 +16,7 @@ public record Draft(Content content, Map<String, String> variants) {
         return new Draft(
                 new Content(
                         message.body(),
-                        message.subject(),
+                        message.subject().isEmpty() ? null : message.subject(),
                         List.of(),
                         null,
                         null,

@@ -81,26 +81,13 @@ final class MessageView {
     }
 
     private @Nullable Map<String, String> systemAttributes(Received received) {
-        MessageContent content = received.message().content();
-        String source = received.message().deadLetterSource();
         Map<String, String> shown = new LinkedHashMap<>();
-        show(shown, "SenderId", content.senderId());
-        show(shown, "SentTimestamp", Long.toString(received.sentAt()));
-        show(shown, "ApproximateReceiveCount", Integer.toString(received.receiveCount()));
-        show(shown, "ApproximateFirstReceiveTimestamp", Long.toString(received.firstReceivedAt()));
-        show(shown, "AWSTraceHeader", content.traceHeader());
-        show(shown, "MessageGroupId", content.groupId());
-        show(shown, "MessageDeduplicationId", content.deduplicationId());
-        show(shown, "SequenceNumber", sequenceNumber(queue, received.receipt().sequence()));
-        if (source != null) {
-            Address from = Queues.address(queue.account(), queue.region(), source);
-            show(shown, "DeadLetterQueueSourceArn", Queues.arn(from).toString());
-        }
+        received.forEachSystemAttribute(queue, (name, value) -> show(shown, name, value));
         return shown.isEmpty() ? null : shown;
     }
 
-    private void show(Map<String, String> shown, String name, @Nullable String value) {
-        if (value != null && (systemNames.contains("All") || systemNames.contains(name))) {
+    private void show(Map<String, String> shown, String name, String value) {
+        if (systemNames.contains("All") || systemNames.contains(name)) {
             shown.put(name, value);
         }
     }

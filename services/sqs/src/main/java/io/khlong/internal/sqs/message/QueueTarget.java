@@ -2,6 +2,7 @@ package io.khlong.internal.sqs.message;
 
 import io.khlong.internal.engine.machine.Address;
 import io.khlong.internal.kit.Arn;
+import io.khlong.internal.kit.ResourceNames;
 
 /** Where another service hands a queue its {@link Handover}s. */
 public final class QueueTarget {
@@ -15,5 +16,9 @@ public final class QueueTarget {
 
     public static Arn arn(Address queue) {
         return Arn.of("sqs", queue);
+    }
+
+    public static boolean isFifo(Address queue) {
+        return ResourceNames.isFifo(queue.name());
     }
 }

@@ -33,6 +33,10 @@ final class Queue implements StatePart {
     final OutgoingMoves outgoing;
     final MoveTasks moveTasks;
     final WaitList polls = new WaitList();
+
+    /** Unlike polls, these use nothing up, so all are woken. */
+    final WaitList watches = new WaitList();
+
     final QueueTraffic traffic = new QueueTraffic();
     QueueDefinition definition;
     Backlog backlog;
@@ -96,6 +100,7 @@ final class Queue implements StatePart {
     void wakePolls() {
         if (backlog.counts().ready() > 0) {
             polls.wakeInTurn();
+            watches.wakeAll();
         }
     }
 
@@ -115,6 +120,7 @@ final class Queue implements StatePart {
         moveTasks.unlist(turn);
         turn.deletePrefix(space);
         polls.wakeAll();
+        watches.wakeAll();
         outgoing.settlements.wakeAll();
     }
 

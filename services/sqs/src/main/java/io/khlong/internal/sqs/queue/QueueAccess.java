@@ -9,6 +9,7 @@ import io.khlong.internal.kit.policy.Policy;
 import io.khlong.internal.kit.policy.PolicyCache;
 import io.khlong.internal.kit.policy.Principal;
 import io.khlong.internal.sqs.settings.QueueSettings;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -55,5 +56,26 @@ final class QueueAccess {
                         Refusal.Cause.DENIED,
                         "The queue does not allow sqs:SendMessage to " + principal.name() + ": "
                                 + policy.explain(attempt) + ".");
+    }
+
+    /** Why another resource may not receive and delete messages, or null if it may. */
+    @Nullable
+    String refusalToConsume(Address consumer, Queue current, long now) {
+        if (!enforced) {
+            return null;
+        }
+        Principal principal = Principal.of(new Origin(consumer, null));
+        Policy policy = policies.of(current.settings().policyText());
+        boolean own = queue.account().equals(consumer.account());
+        for (String action : List.of("sqs:ReceiveMessage", "sqs:DeleteMessage")) {
+            AccessRequest attempt =
+                    new AccessRequest(principal, action, Queues.arn(queue).toString(), now);
+            Policy.Verdict verdict = policy.judge(attempt);
+            if (own ? verdict == Policy.Verdict.DENIED : !verdict.allows()) {
+                return "The queue does not allow " + action + " to " + principal.name() + ": " + policy.explain(attempt)
+                        + ".";
+            }
+        }
+        return null;
     }
 }

@@ -123,7 +123,7 @@ public record Receive(
         return slots.stream().limit(Math.max(0, wanted)).toList();
     }
 
-    private static List<Received> reply(Queue queue, Turn turn, List<Slot> slots, List<StoredMessage> messages) {
+    static List<Received> reply(Queue queue, Turn turn, List<Slot> slots, List<StoredMessage> messages) {
         queue.traffic.received(slots.size(), turn.now());
         List<Received> received = new ArrayList<>(slots.size());
         for (int i = 0; i < slots.size(); i++) {

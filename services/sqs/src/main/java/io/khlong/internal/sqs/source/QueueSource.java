@@ -1,36 +1,38 @@
 package io.khlong.internal.sqs.source;
 
+import io.khlong.internal.engine.machine.Address;
 import io.khlong.internal.engine.machine.Command;
 import io.khlong.internal.engine.machine.Done;
-import io.khlong.internal.sqs.message.EntryResult;
+import io.khlong.internal.sqs.message.BatchLimits;
 import io.khlong.internal.sqs.message.Receipt;
-import io.khlong.internal.sqs.message.Received;
-import io.khlong.internal.sqs.queue.ChangeVisibility;
-import io.khlong.internal.sqs.queue.Delete;
-import io.khlong.internal.sqs.queue.Receive;
+import io.khlong.internal.sqs.message.SourceReply;
+import io.khlong.internal.sqs.queue.SourceCommands;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * How another service consumes a queue. It is a consumer like any client: what it does not delete comes back after the
  * visibility timeout, counts towards the dead-letter queue, and holds up its FIFO group. The commands go to
- * {@link QueueTarget#address}, and are rejected with {@link SqsError#QUEUE_DOES_NOT_EXIST} if there is no queue.
+ * {@link QueueTarget#address}. The queue's policy applies to the consumer, which acts as its account.
  */
 public final class QueueSource {
     private QueueSource() {}
 
-    /** Waits for messages, and is woken by the commit that brings one. It returns at least one, however large. */
-    public static Command<?, List<Received>> receive(int maxMessages, long maxBytes, int waitSeconds) {
-        return new Receive(maxMessages, null, waitSeconds, null, maxBytes, false);
+    /** For {@link Turn#watch}: waits until a message is ready, or a whole batch. It takes nothing, so it holds no memory. */
+    public static Command<?, Optional<SourceReply>> await(Address consumer, BatchLimits limits, boolean untilFull) {
+        return new SourceCommands.Await(consumer, limits, untilFull);
     }
 
-    public static Command<?, List<EntryResult<Done>>> delete(List<Receipt> receipts) {
-        return new Delete(receipts);
+    /** Receives a batch without waiting. If that needs more room, it takes nothing and says how much. */
+    public static Command<?, SourceReply> take(Address consumer, BatchLimits limits, long roomBytes) {
+        return new SourceCommands.Take(consumer, limits, roomBytes);
     }
 
-    /** Has the messages come back after this long. */
-    public static Command<?, List<EntryResult<Done>>> release(List<Receipt> receipts, int afterSeconds) {
-        return new ChangeVisibility(receipts.stream()
-                .map(receipt -> new ChangeVisibility.Entry(receipt, afterSeconds))
-                .toList());
+    public static Command<?, Done> delete(List<Receipt> receipts) {
+        return new SourceCommands.Acknowledge(receipts);
+    }
+
+    public static Command<?, SourceReply> depth(Address consumer) {
+        return new SourceCommands.Measure(consumer);
     }
 }

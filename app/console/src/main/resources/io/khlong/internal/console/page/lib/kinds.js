@@ -25,12 +25,12 @@ export function sections() {
 
 /** The resource that an ARN names, or null if it is of no known kind. */
 export function resourceOf(text) {
-  const [prefix, , service, region, account, resource] = text.split(":");
+  const [prefix, , service, region, account, resource, ...rest] = text.split(":");
   const kind = Object.keys(KINDS).find((each) => KINDS[each].service === service);
-  if (prefix !== "arn" || !kind || !resource) {
+  if (prefix !== "arn" || !kind || !resource || resource !== (KINDS[kind].arnPrefix ?? resource)) {
     return null;
   }
-  const name = resource.split("/").at(-1);
+  const name = KINDS[kind].arnPrefix ? rest.join(":") : resource.split("/").at(-1);
   // A bucket's ARN names no account or region.
   return { kind, name, account, region, href: href(kind, name, account ? { account, region } : undefined) };
 }

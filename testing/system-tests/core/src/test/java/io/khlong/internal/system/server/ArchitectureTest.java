@@ -31,7 +31,7 @@ class ArchitectureTest {
             .importPackages("io.khlong");
 
     private static final List<String> SERVICES =
-            List.of("sts", "sqs", "kinesis", "buckets", "firehose", "sns", "tables", "cloudwatch");
+            List.of("sts", "sqs", "kinesis", "buckets", "firehose", "sns", "triggers", "tables", "cloudwatch");
 
     /** The packages through which services meet. */
     private static final List<String> PUBLIC = List.of(
@@ -103,7 +103,9 @@ class ArchitectureTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"engine", "wire", "plugin", "sqs", "kinesis", "sns", "firehose", "buckets", "tables"})
+    @ValueSource(
+            strings = {"engine", "wire", "plugin", "sqs", "kinesis", "sns", "firehose", "buckets", "tables", "triggers"
+            })
     void aModulesPackagesHaveNoCycles(String module) {
         slices().matching("io.khlong.internal." + module + ".(*)..")
                 .should()

@@ -38,7 +38,7 @@ class RoutingTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             states     | /                     | application/x-amz-json-1.0        | {}                                               | AWSStepFunctions.GetActivity | {"__type":"UnknownOperationException"
-            lambda     | /2015-03-31/functions | application/json                  | {"a":"100%"}                                     |                              | {"__type":"UnknownOperationException"
+            scheduler  | /schedules/each-night | application/json                  | {"a":"100%"}                                     |                              | {"__type":"UnknownOperationException"
             s3express  | /bucket/key           | application/octet-stream          | %zz                                              |                              | <Error><Code>UnknownOperationException
             rds        | /                     | application/x-www-form-urlencoded | Action=ListTagsForResource&Version=2014-10-31    |                              | <ErrorResponse
             ec2        | /                     | application/x-www-form-urlencoded | Action=DescribeInstances&Version=2016-11-15      |                              | <Response><Errors><Error><Code>

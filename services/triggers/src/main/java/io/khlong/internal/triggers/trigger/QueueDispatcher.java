@@ -1,0 +1,169 @@
+package io.khlong.internal.triggers.trigger;
+
+import io.khlong.internal.engine.machine.Machine;
+import io.khlong.internal.engine.machine.Turn;
+import io.khlong.internal.sqs.message.QueueTarget;
+import io.khlong.internal.sqs.message.Receipt;
+import io.khlong.internal.sqs.message.Received;
+import io.khlong.internal.sqs.message.SourceReply;
+import io.khlong.internal.sqs.source.QueueSource;
+import io.khlong.internal.triggers.event.BatchResult;
+import io.khlong.internal.triggers.event.QueueRecords;
+import io.khlong.internal.triggers.settings.TriggerSettings;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Consumes a queue. It stores nothing: a message that is not deleted comes back when its visibility timeout ends,
+ * whether the function failed or the server did. Messages stay in the queue during a batching window.
+ */
+final class QueueDispatcher extends Dispatcher {
+    private static final int SHORTEST_TIMEOUT_SECONDS = 30;
+
+    private QueueConcurrency concurrency = new QueueConcurrency();
+
+    /** How many messages are thought to be ready, apart from those that are being taken. */
+    private long ready;
+
+    private int openTakes;
+    private long windowEndsAt;
+    private long lastTakenAt;
+
+    QueueDispatcher(Trigger trigger) {
+        super(trigger);
+    }
+
+    @Override
+    long startBatches(Turn turn) {
+        long dueAt = Machine.NEVER;
+        while (ready > 0) {
+            if (turn.now() < windowEndsAt) {
+                awaitMessages(turn, true);
+                dueAt = windowEndsAt;
+                break;
+            }
+            int ceiling = Math.min(mostBatches(), QueueConcurrency.ceiling(trigger.settings));
+            if (!concurrency.allows(memory.openBatches(), ceiling, turn.now())) {
+                dueAt = concurrency.nextStepAt();
+                break;
+            }
+            BatchMemory.Loan loan = memory.tryBorrow(turn, trigger.settings);
+            if (loan == null) {
+                return Machine.NEVER;
+            }
+            take(turn, loan);
+        }
+        memory.stopAsking();
+        if (ready == 0 && openTakes == 0) {
+            awaitMessages(turn, false);
+        }
+        return dueAt;
+    }
+
+    private void awaitMessages(Turn turn, boolean untilFull) {
+        watch(
+                turn,
+                () -> QueueSource.await(trigger.address, QueueRecords.limits(trigger.settings), untilFull),
+                this::noticed);
+    }
+
+    private void noticed(Turn turn, SourceReply reply) {
+        if (reply instanceof SourceReply.Ready found) {
+            sourceAnswered(turn);
+            long window = trigger.settings.windowMillis();
+            // Counted from the send, so that a jump of the clock straight after it ends the window.
+            windowEndsAt = found.full() || window == 0 ? 0 : Math.max(found.firstSentAt(), lastTakenAt) + window;
+            ready = Math.max(1, inWholeBatches(found.messages()));
+        } else if (reply instanceof SourceReply.Refused refused) {
+            ready = 0;
+            sourceRefused(turn, refused.reason());
+        }
+    }
+
+    /** A FIFO queue's messages may be waiting for their groups, so it is asked for one batch at a time. */
+    private long inWholeBatches(long messages) {
+        int size = trigger.settings.batchSize();
+        return Math.min(messages / size * size, QueueTarget.isFifo(trigger.settings.source()) ? size : Long.MAX_VALUE);
+    }
+
+    private void take(Turn turn, BatchMemory.Loan loan) {
+        stopWatching();
+        openTakes++;
+        ready = Math.max(0, ready - trigger.settings.batchSize());
+        ask(
+                turn,
+                QueueSource.take(trigger.address, QueueRecords.limits(trigger.settings), loan.room),
+                (later, reply) -> taken(later, loan, reply));
+    }
+
+    private void taken(Turn turn, BatchMemory.Loan loan, @Nullable SourceReply reply) {
+        openTakes--;
+        if (reply instanceof SourceReply.Taken batch && !batch.messages().isEmpty()) {
+            lastTakenAt = turn.now();
+            ready = inWholeBatches(Math.max(0, batch.stillReady() - (long) openTakes * trigger.settings.batchSize()));
+            send(turn, loan, batch);
+            return;
+        }
+        loan.end();
+        if (reply instanceof SourceReply.NeedsRoom needed) {
+            memory.expect(needed.jsonBytes());
+            ready = Math.max(1, ready);
+        } else {
+            // The next watch tells whether the queue is empty, gone or out of reach.
+            ready = 0;
+        }
+    }
+
+    private void send(Turn turn, BatchMemory.Loan loan, SourceReply.Taken batch) {
+        loan.filled(turn, batch.messages().size(), batch.jsonBytes());
+        List<Receipt> receipts =
+                batch.messages().stream().map(Received::receipt).toList();
+        // On AWS a function may not run for longer than its messages stay hidden.
+        int timeoutSeconds = Math.max(
+                SHORTEST_TIMEOUT_SECONDS, Math.min(batch.visibilitySeconds(), TriggerSettings.MAX_TIMEOUT_SECONDS));
+        QueueRecords records =
+                new QueueRecords(trigger.settings.source(), trigger.settings.sourceArn(), batch.messages());
+        dispatch(turn, loan, records, timeoutSeconds, null, (later, result) -> ended(later, loan, receipts, result));
+    }
+
+    private void ended(Turn turn, BatchMemory.Loan loan, List<Receipt> receipts, BatchResult result) {
+        switch (result.kind()) {
+            case ANSWERED, NOT_NEEDED, SKIPPED -> concurrency.succeeded(memory.openBatches());
+            case FAILED, TIMED_OUT, NOT_INVOKED -> pauseUntil(turn.now() + concurrency.failed(result.kind()));
+        }
+        Set<Integer> failed = Set.copyOf(result.failed());
+        List<Receipt> done = IntStream.range(0, receipts.size())
+                .filter(index -> !failed.contains(index))
+                .mapToObj(receipts::get)
+                .toList();
+        trigger.activity.filtered += result.filtered().size();
+        trigger.activity.delivered += done.size() - result.filtered().size();
+        if (done.isEmpty()) {
+            loan.end();
+        } else {
+            loan.sent();
+            tell(turn, QueueSource.delete(done), deleted -> loan.end());
+        }
+    }
+
+    @Override
+    void reconsider() {
+        concurrency = new QueueConcurrency();
+        ready = 0;
+        windowEndsAt = 0;
+    }
+
+    @Override
+    void askForLag(Turn turn) {
+        ask(turn, QueueSource.depth(trigger.address), (later, reply) -> {
+            if (reply instanceof SourceReply.Depth depth) {
+                sourceAnswered(later);
+                lagMeasured(depth.messages(), depth.oldestAgeMillis());
+            } else {
+                lagUnknown();
+            }
+        });
+    }
+}
