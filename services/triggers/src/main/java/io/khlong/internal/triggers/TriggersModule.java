@@ -3,8 +3,12 @@ package io.khlong.internal.triggers;
 import static java.util.Objects.requireNonNull;
 
 import io.khlong.internal.engine.DaemonThreads;
+import io.khlong.internal.engine.machine.Address;
+import io.khlong.internal.engine.machine.Command;
+import io.khlong.internal.engine.machine.Done;
 import io.khlong.internal.engine.machine.MachineKind;
 import io.khlong.internal.engine.runtime.Engine;
+import io.khlong.internal.kit.DriverReports;
 import io.khlong.internal.plugin.KmsRules;
 import io.khlong.internal.plugin.ServiceContext;
 import io.khlong.internal.plugin.ServiceModule;
@@ -93,7 +97,7 @@ final class TriggersModule implements ServiceModule, TriggerDriver {
             ExecutorService workers = new DaemonThreads("khlong-triggers")
                     .pool(Math.max(2, Runtime.getRuntime().availableProcessors() / 2));
             running = new Running(
-                    transport, workers, new BatchRunner(engine, transport, workers, () -> closed, context.baseUrl()));
+                    transport, workers, new BatchRunner(engine, transport, workers, this::report, context.baseUrl()));
         }
         return running;
     }
@@ -105,5 +109,9 @@ final class TriggersModule implements ServiceModule, TriggerDriver {
             running.workers.shutdownNow();
             running.transport.close();
         }
+    }
+
+    private void report(Address trigger, Command<?, Done> command) {
+        var unused = DriverReports.submit(requireNonNull(engine), trigger, command, () -> closed);
     }
 }

@@ -67,6 +67,7 @@ public final class Shards {
     private long recordsOfExpiredShards;
 
     private long changes;
+    private long changesAtLastExpiry;
 
     public Shards(long streamId, long createdAt, Cache cache) {
         this.streamId = streamId;
@@ -122,6 +123,10 @@ public final class Shards {
     /** How many changes there have been since the stream was loaded. */
     public long changes() {
         return changes;
+    }
+
+    public boolean anyExpiredSince(long earlierChanges) {
+        return changesAtLastExpiry > earlierChanges;
     }
 
     public List<Shard> changedSince(long earlierChanges) {
@@ -191,6 +196,7 @@ public final class Shards {
         if (shard.info.closedAt() < horizon) {
             byIndex.remove(shard.info.index());
             recordsOfExpiredShards += shard.end();
+            changesAtLastExpiry = changes;
             unsavedInfos.add(shard);
         }
     }

@@ -96,7 +96,7 @@ public final class ShardSource {
                 }
                 return Optional.empty();
             }
-            boolean whole = now.loadId != since.loadId;
+            boolean whole = now.loadId != since.loadId || stream.shards.anyExpiredSince(since.changes);
             List<Extent> shards = stream.shards.changedSince(whole ? -1 : since.changes).stream()
                     .map(shard -> new Extent(
                             shard.info().index(),

@@ -3,10 +3,11 @@ package io.khlong.internal.triggers.driver;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.khlong.internal.engine.machine.Address;
+import io.khlong.internal.engine.machine.Command;
+import io.khlong.internal.engine.machine.Done;
 import io.khlong.internal.engine.memory.MemoryBudget;
 import io.khlong.internal.engine.runtime.Engine;
 import io.khlong.internal.kit.Arn;
-import io.khlong.internal.kit.DriverReports;
 import io.khlong.internal.kit.TopicHandover;
 import io.khlong.internal.outbound.BodyBuffer;
 import io.khlong.internal.outbound.HttpReply;
@@ -29,47 +30,43 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
-import java.util.function.BooleanSupplier;
+import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
 
 /** Filters a batch, sends it or gives it up, and reports to its trigger. */
-public final class BatchRunner implements TriggerDriver {
+public final class BatchRunner {
     private static final System.Logger LOG = System.getLogger(BatchRunner.class.getName());
 
     private final Engine engine;
     private final TriggerTransport transport;
     private final Executor workers;
-    private final BooleanSupplier stopped;
+    private final BiConsumer<Address, Command<?, Done>> reporter;
     private final String baseUrl;
 
     public BatchRunner(
-            Engine engine, TriggerTransport transport, Executor workers, BooleanSupplier stopped, String baseUrl) {
+            Engine engine,
+            TriggerTransport transport,
+            Executor workers,
+            BiConsumer<Address, Command<?, Done>> reporter,
+            String baseUrl) {
         this.engine = engine;
         this.transport = transport;
         this.workers = workers;
-        this.stopped = stopped;
+        this.reporter = reporter;
         this.baseUrl = baseUrl;
     }
 
-    @Override
-    public boolean takesOneCall(String target) {
-        return transport.takesOneCall(target);
-    }
-
     /** Nothing that waits for the reply holds on to the batch, since its memory is given back once it has been sent. */
-    @Override
-    public Runnable dispatch(Batch batch) {
+    public Runnable dispatch(TriggerDriver.Batch batch) {
         Address trigger = batch.trigger();
         long id = batch.id();
         CompletableFuture<BatchResult> result = new CompletableFuture<>();
-        var unused = result.thenAccept(ended -> {
-            var unusedReport = DriverReports.submit(engine, trigger, new TriggerCommands.Finish(id, ended), stopped);
-        });
+        var unused = result.thenAccept(ended -> reporter.accept(trigger, new TriggerCommands.Finish(id, ended)));
         workers.execute(() -> run(batch, result));
         return () -> result.cancel(false);
     }
 
-    private void run(Batch batch, CompletableFuture<BatchResult> result) {
+    private void run(TriggerDriver.Batch batch, CompletableFuture<BatchResult> result) {
         EventRecords records = batch.records();
         int size = records.size();
         CompletableFuture<BatchResult> work;
@@ -102,7 +99,7 @@ public final class BatchRunner implements TriggerDriver {
     }
 
     private CompletableFuture<BatchResult> send(
-            Batch batch, List<Integer> passing, CompletableFuture<BatchResult> result) {
+            TriggerDriver.Batch batch, List<Integer> passing, CompletableFuture<BatchResult> result) {
         TriggerSettings settings = batch.settings();
         BodyBuffer event = new BodyBuffer();
         batch.records().writeEvent(event, passing);
@@ -124,7 +121,8 @@ public final class BatchRunner implements TriggerDriver {
                 workers);
     }
 
-    private CompletableFuture<BatchResult> giveUp(Batch batch, FailureNotice notice, List<Integer> passing) {
+    private CompletableFuture<BatchResult> giveUp(
+            TriggerDriver.Batch batch, FailureNotice notice, List<Integer> passing) {
         ShardRecords records = (ShardRecords) batch.records();
         String destination = batch.settings().onFailure();
         SkippedRange range = notice.rangeOf(records, passing, destination);

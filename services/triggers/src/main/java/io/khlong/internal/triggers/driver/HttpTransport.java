@@ -55,11 +55,6 @@ public final class HttpTransport implements TriggerTransport, AutoCloseable {
     }
 
     @Override
-    public boolean takesOneCall(String target) {
-        return outbound.lambda().hasOwnUrl(target);
-    }
-
-    @Override
     public CompletableFuture<Optional<String>> putObject(Address trigger, String bucket, String key, CallBody content) {
         return CompletableFuture.supplyAsync(() -> put(trigger, bucket, key, content), writers);
     }

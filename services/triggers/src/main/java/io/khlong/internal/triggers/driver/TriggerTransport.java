@@ -15,9 +15,6 @@ public interface TriggerTransport {
     CompletableFuture<HttpReply> call(
             String account, TriggerSettings settings, CallBody event, Duration timeout, CallMemory memory);
 
-    /** As {@link TriggerDriver#takesOneCall}. */
-    boolean takesOneCall(String target);
-
     /** Writes an object, and completes with the bucket's final refusal, if any. It fails if a later try may work. */
     CompletableFuture<Optional<String>> putObject(Address trigger, String bucket, String key, CallBody content);
 }

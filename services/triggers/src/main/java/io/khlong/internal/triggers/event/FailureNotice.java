@@ -23,7 +23,7 @@ public record FailureNotice(UUID requestId, long at, String condition, int invoc
     private static final DateTimeFormatter TIME =
             DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSS'Z'").withZone(ZoneOffset.UTC);
     private static final DateTimeFormatter KEY_TIME =
-            DateTimeFormatter.ofPattern("uuuu/MM/dd/uuuu-MM-dd'T'HH.mm.ss").withZone(ZoneOffset.UTC);
+            DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH.mm.ss").withZone(ZoneOffset.UTC);
 
     public SkippedRange rangeOf(ShardRecords batch, List<Integer> indexes, String destination) {
         StreamRecord first = batch.records().get(indexes.get(0));
@@ -84,7 +84,9 @@ public record FailureNotice(UUID requestId, long at, String condition, int invoc
     }
 
     public String objectKey(String trigger, String shardId) {
-        return KEY_PREFIX + trigger + "/" + shardId + "/" + format(KEY_TIME, at) + "-" + requestId;
+        String time = format(KEY_TIME, at);
+        String day = time.substring(0, time.indexOf('T')).replace('-', '/');
+        return KEY_PREFIX + String.join("/", trigger, shardId, day, time + "-" + requestId);
     }
 
     private static String format(DateTimeFormatter form, long millis) {

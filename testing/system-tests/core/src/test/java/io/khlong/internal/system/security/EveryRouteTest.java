@@ -18,6 +18,7 @@ import io.khlong.internal.sts.model.StsModel;
 import io.khlong.internal.sts.model.StsOperations;
 import io.khlong.internal.system.support.Keys;
 import io.khlong.internal.system.support.TestServer;
+import io.khlong.internal.triggers.model.TriggersOperations;
 import io.khlong.internal.wire.aws.Operation;
 import io.khlong.internal.wire.aws.ServiceModel;
 import io.khlong.internal.wire.shape.Member;
@@ -216,6 +217,15 @@ class EveryRouteTest {
                         "GraniteServiceVersion20100801.PutMetricData",
                         "{'Namespace':'" + MARK + "','MetricData':[{'MetricName':'m','Value':1}]}")
                 .send();
+        // By the target with which the console names a REST operation.
+        addCalls(new ServiceModel("lambda", "", "lambda", null, null), TriggersOperations.class, """
+                UUID '%1$s'
+                Resource 'arn:aws:lambda:us-east-1:111111111111:event-source-mapping:%1$s'
+                FunctionName 'f'
+                Tags {'k':'v'}
+                TagKeys ['k']
+                """.formatted(
+                        UUID.randomUUID()));
         addCalls(StsModel.SERVICE, StsOperations.class, "");
         ownersResources = "?topicArn=" + topic + "&subscriptionArn=" + subscription + "&messageId=" + UUID.randomUUID()
                 + "&arn=" + queueArn + "&QueueUrl=" + queue + "&phoneNumber=%2B15555550100&seconds=0";

@@ -3,6 +3,7 @@ package io.khlong.internal.system.simulation;
 import io.khlong.internal.buckets.bucket.Buckets;
 import io.khlong.internal.engine.machine.Address;
 import io.khlong.internal.engine.machine.Command;
+import io.khlong.internal.engine.machine.Done;
 import io.khlong.internal.engine.machine.MachineKind;
 import io.khlong.internal.engine.runtime.Engine;
 import io.khlong.internal.engine.runtime.Peers;
@@ -18,6 +19,9 @@ import io.khlong.internal.sns.delivery.Undelivered;
 import io.khlong.internal.sns.topic.Topics;
 import io.khlong.internal.sqs.queue.Queues;
 import io.khlong.internal.tables.table.Tables;
+import io.khlong.internal.triggers.driver.BatchRunner;
+import io.khlong.internal.triggers.trigger.TriggerDriver;
+import io.khlong.internal.triggers.trigger.Triggers;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -47,10 +51,36 @@ final class Node {
                 new Streams(false),
                 new Buckets(false, TopicModel.BASE_URL),
                 new Tables(),
+                new Triggers(triggerDriver(world)),
                 new DeliveryStreams(false, new FirehoseDriver(world, this)));
         engine = peers == null
                 ? Engine.open(store, platform, kinds)
                 : Engine.openInCluster(store, platform, kinds, peers);
+    }
+
+    /** The real driver, which is made when it is needed because it takes the engine. */
+    private TriggerDriver triggerDriver(World world) {
+        TriggerFunction function = new TriggerFunction(world, this);
+        return new TriggerDriver() {
+            @Override
+            public Runnable dispatch(Batch batch) {
+                return new BatchRunner(engine, function, process.outside(), Node.this::report, TopicModel.BASE_URL)
+                        .dispatch(batch);
+            }
+
+            @Override
+            public boolean takesOneCall(String target) {
+                return false;
+            }
+        };
+    }
+
+    /** As {@code DriverReports}, on simulated time. */
+    private void report(Address address, Command<?, Done> command) {
+        var unused = engine.submit(address, command).exceptionally(failure -> {
+            later(1_000, () -> report(address, command));
+            return Done.DONE;
+        });
     }
 
     /** A client's call, which fails if the process dies first. */

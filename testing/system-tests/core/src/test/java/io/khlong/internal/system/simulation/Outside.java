@@ -1,8 +1,11 @@
 package io.khlong.internal.system.simulation;
 
 import io.khlong.internal.engine.machine.Address;
+import io.khlong.internal.outbound.HttpReply;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Function;
+import tools.jackson.databind.JsonNode;
 
 /** What lies beyond the drivers. It outlives every crash. */
 final class Outside {
@@ -16,6 +19,9 @@ final class Outside {
     final Map<String, Subscriber> subscribers = new HashMap<>();
 
     final Map<Address, Destination> destinations = new HashMap<>();
+
+    /** By ARN. Each takes the records of an event. */
+    final Map<String, Function<JsonNode, HttpReply>> functions = new HashMap<>();
 
     /** Out of ten calls. */
     int failures;

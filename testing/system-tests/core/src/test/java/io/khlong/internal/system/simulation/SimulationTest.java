@@ -54,6 +54,9 @@ class SimulationTest {
                             "broken uploads",
                             "FIFO dead letters followed",
                             "replays",
+                            "messages pushed",
+                            "records pushed",
+                            "ranges skipped",
                             "leases taken",
                             "transactions added up",
                             "items expired");

@@ -20,6 +20,9 @@ final class Workload {
         topics.addAll();
         addStream();
         addDeliveryStream();
+        for (TriggerModel.Kind kind : TriggerModel.Kind.values()) {
+            mix.add(2, new TriggerModel(mix, kind));
+        }
         mix.add(6, new TableModel(world));
         mix.add(4, new BucketModel(world));
         mix.add(1, new BucketEventsModel(mix));

@@ -25,10 +25,8 @@ class MappingOperationsTest {
 
     @Test
     void mappingIsCreatedChangedAndDeleted() {
-        var created = site.trigger(
-                site.stream(1),
-                settings -> settings.filterCriteria(
-                        criteria -> criteria.filters(filter -> filter.pattern("{\n\"data\":[\"x\"]}"))));
+        var created =
+                site.trigger(site.stream(1), settings -> settings.filterCriteria(Site.filters("{\n\"data\":[\"x\"]}")));
         assertThat(created.state()).isEqualTo("Creating");
         assertThat(created.functionArn()).isEqualTo("arn:aws:lambda:us-east-1:000000000000:function:" + site.name);
         assertThat(List.of(
@@ -107,10 +105,7 @@ class MappingOperationsTest {
         assertRefused(queue, settings -> settings.parallelizationFactor(2), "ParallelizationFactor");
         assertRefused(queue, settings -> settings.topics("t1"), "Topics");
         assertRefused(
-                queue,
-                settings ->
-                        settings.filterCriteria(criteria -> criteria.filters(filter -> filter.pattern("{\"body\":1}"))),
-                "Invalid filter pattern");
+                queue, settings -> settings.filterCriteria(Site.filters("{\"body\":1}")), "Invalid filter pattern");
         assertRefused(fifo, settings -> settings.maximumBatchingWindowInSeconds(1), "FIFO");
         assertRefused(stream, settings -> settings.startingPosition((String) null), "startingPosition");
         assertRefused(stream, settings -> settings.startingPosition("AT_TIMESTAMP"), "StartingPositionTimestamp");

@@ -80,7 +80,7 @@ class QueueTriggerTest {
         assertThat(parsed.getMessageAttributes().get("bytes").getBinaryValue().get())
                 .isEqualTo((byte) 'b');
         assertThat(site.lastResult()).isEqualTo("OK");
-        assertThat(site.get("/metrics"))
+        assertThat(site.get("/_khlong/metrics"))
                 .containsPattern("trigger_delivered_records_total\\{[^}]*" + site.uuid + "[^}]*} 1");
     }
 
@@ -129,10 +129,10 @@ class QueueTriggerTest {
                 .startsWith("PROBLEM: Function call failed")
                 .contains("boom");
 
-        SERVER.advance(Duration.ofSeconds(600));
+        SERVER.advance(Duration.ofMinutes(10));
         site.awaitCalls(2);
         site.awaitLag(1);
-        SERVER.advance(Duration.ofSeconds(600));
+        SERVER.advance(Duration.ofMinutes(10));
 
         assertThat(site.awaitMessages(dead)).containsExactly("poison");
         assertThat(site.calls).hasSize(2);
@@ -192,9 +192,8 @@ class QueueTriggerTest {
         site.send(queue, "{\"n\":1}", "{\"n\":7}", "plain", "other");
         site.trigger(
                 queue,
-                settings -> settings.filterCriteria(criteria -> criteria.filters(
-                        filter -> filter.pattern("{\"body\":{\"n\":[{\"numeric\":[\">\",5]}]}}"),
-                        filter -> filter.pattern("{\"body\":[\"plain\"]}"))));
+                settings -> settings.filterCriteria(
+                        Site.filters("{\"body\":{\"n\":[{\"numeric\":[\">\",5]}]}}", "{\"body\":[\"plain\"]}")));
         site.awaitLag(0);
 
         assertThat(site.payloads()).containsExactly("{\"n\":7}", "plain");

@@ -28,6 +28,8 @@ import software.amazon.awssdk.services.kinesis.model.PutRecordsRequestEntry;
 import software.amazon.awssdk.services.lambda.LambdaClient;
 import software.amazon.awssdk.services.lambda.model.CreateEventSourceMappingRequest;
 import software.amazon.awssdk.services.lambda.model.CreateEventSourceMappingResponse;
+import software.amazon.awssdk.services.lambda.model.Filter;
+import software.amazon.awssdk.services.lambda.model.FilterCriteria;
 import software.amazon.awssdk.services.lambda.model.UpdateEventSourceMappingRequest;
 import software.amazon.awssdk.services.sqs.SqsClient;
 import tools.jackson.databind.JsonNode;
@@ -42,7 +44,7 @@ final class Site {
     private static final Map<String, Site> BY_FUNCTION = new ConcurrentHashMap<>();
 
     private static final StandIn LAMBDA = new StandIn(
-            request -> BY_FUNCTION.get(request.target().split("/")[3]).answer(request));
+            request -> BY_FUNCTION.get(request.target().split("/", -1)[3]).answer(request));
 
     final String name = TestServer.uniqueName();
     final LambdaClient lambda;
@@ -70,6 +72,14 @@ final class Site {
         StandIn.Reply reply = function.apply(request.json().path("Records"));
         calls.add(request);
         return reply;
+    }
+
+    static FilterCriteria filters(String... patterns) {
+        return FilterCriteria.builder()
+                .filters(Stream.of(patterns)
+                        .map(pattern -> Filter.builder().pattern(pattern).build())
+                        .toList())
+                .build();
     }
 
     static StandIn.Reply failing(String... ids) {

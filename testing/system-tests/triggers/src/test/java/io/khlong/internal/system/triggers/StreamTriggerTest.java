@@ -283,9 +283,8 @@ class StreamTriggerTest {
         site.put("{\"kind\":\"buy\"}", "{\"kind\":\"sell\"}", "key", "other");
         site.trigger(
                 consumer,
-                settings -> settings.filterCriteria(criteria -> criteria.filters(
-                        filter -> filter.pattern("{\"data\":{\"kind\":[\"buy\"]}}"),
-                        filter -> filter.pattern("{\"partitionKey\":[\"k\"]}"))));
+                settings -> settings.filterCriteria(
+                        Site.filters("{\"data\":{\"kind\":[\"buy\"]}}", "{\"partitionKey\":[\"k\"]}")));
         site.awaitLag(0);
 
         assertThat(site.payloads()).containsExactly("{\"kind\":\"buy\"}", "key");
