@@ -53,13 +53,13 @@ class Connection:
         self.socket.sendall(request)
 
     def hear(self):
-        """The next reply, parsed if it is JSON. Anything but a 200 ends the run."""
+        """The next reply, parsed if it is JSON. Anything but a 200 or 202 ends the run."""
         status, length = self.reader.readline(), 0
         while line := self.reader.readline().strip():
             if line.lower().startswith(b"content-length:"):
                 length = int(line.partition(b":")[2])
         body = self.reader.read(length)
-        if b" 200 " not in status:
+        if b" 200 " not in status and b" 202 " not in status:
             raise ConnectionError(f"The server answered {status!r} {body[:300]!r}")
         return json.loads(body) if body.startswith(b"{") else body
 
