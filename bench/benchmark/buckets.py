@@ -186,7 +186,8 @@ def transfers(options):
             for entrant in entrants:
                 entrant.warm_up(workload)
             turns = zip(*([entrant.measure(workload) for entrant in entrants] for _ in range(2)))
-            rates = [rate(size, speed.Result.over(each).per_second) for each in turns]
+            results = map(speed.Result.over, turns)
+            rates = [f"{rate(size, per_second)}, {microseconds:,.0f} µs" for per_second, microseconds in results]
             disk = rate(size, synced_files_per_second(size, speed.turn_seconds(options))) if method == "PUT" else ""
             table.add(f"{method} {size.label}, {size.connections} at once", *(rates + [""])[:2], disk)
     return table

@@ -24,6 +24,9 @@ public record RestClaims(VirtualHosts hosts, List<AwsService> services) {
         if (head.header(AwsRouter.TARGET) != null) {
             return Claim.NONE;
         }
+        if (isS3Control(head)) {
+            return Claim.BY_SIGNATURE;
+        }
         String query = head.query();
         // A script may sign a Query call for a service of any name.
         boolean postsForm = head.method().equals("POST") && !isBrowserUpload(head);
@@ -47,6 +50,10 @@ public record RestClaims(VirtualHosts hosts, List<AwsService> services) {
                 || (postsForm && !POSTED.matcher(query).find())
                 || services.stream().anyMatch(service -> service.ownsPath(path));
         return others ? Claim.NONE : Claim.BY_DEFAULT;
+    }
+
+    static boolean isS3Control(Exchange head) {
+        return head.path().startsWith("/v20180820/") && head.header("x-amz-account-id") != null;
     }
 
     static boolean isBrowserUpload(Exchange head) {

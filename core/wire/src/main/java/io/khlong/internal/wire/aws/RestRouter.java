@@ -22,7 +22,6 @@ public final class RestRouter implements HttpHandler {
 
     private static final ErrorCode NOT_IMPLEMENTED = ErrorCode.of("NotImplemented", 501);
     private static final ErrorCode METHOD_NOT_ALLOWED = ErrorCode.of("MethodNotAllowed", 405);
-    private static final String S3_CONTROL_PATH = "/v20180820/";
     private static final byte[] NO_DOCUMENT = new byte[0];
 
     private final RestService service;
@@ -48,7 +47,7 @@ public final class RestRouter implements HttpHandler {
 
     @Override
     public void handle(Exchange exchange) {
-        if (exchange.path().startsWith(S3_CONTROL_PATH) && exchange.header("x-amz-account-id") != null) {
+        if (RestClaims.isS3Control(exchange)) {
             refuseS3Control(exchange);
             return;
         }

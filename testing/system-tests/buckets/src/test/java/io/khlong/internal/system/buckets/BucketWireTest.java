@@ -51,10 +51,11 @@ class BucketWireTest {
         assertThat(bucket.keys()).containsExactly("_khlong/health", "in-path");
     }
 
-    @Test
-    void s3ControlIsRefusedSoThatTerraformTurnsToS3() throws IOException {
+    @ParameterizedTest
+    @ValueSource(strings = {"GET", "POST", "DELETE"})
+    void s3ControlIsRefusedSoThatTerraformTurnsToS3(String method) throws IOException {
         RawConnection.Reply reply = call(
-                "GET /v20180820/tags/arn%3Aaws%3As3%3A%3A%3A" + bucket.name(),
+                method + " /v20180820/tags/arn%3Aaws%3As3%3A%3A%3A" + bucket.name(),
                 "",
                 "Host: 000000000000.localhost",
                 "x-amz-account-id: 000000000000",

@@ -177,6 +177,7 @@ final class ThreeServers implements Deployment {
     }
 
     private void kill(Server server) {
+        world.noteClocks();
         servers.remove(server);
         server.node.kill();
         network.disconnect(server.node);

@@ -94,6 +94,11 @@ final class World {
         return latestEver;
     }
 
+    /** Called before a server is taken away, since its clock may be the fastest. */
+    void noteClocks() {
+        var unused = latestEver();
+    }
+
     /** Orders what clients do and learn, however the clocks move. */
     long tick() {
         return ++ticks;
@@ -121,7 +126,8 @@ final class World {
         openCalls++;
         long from = earliest();
         var unused = oneOf(deployment.nodes()).call(address, command).whenComplete((reply, failure) -> {
-            long to = failure == null ? latest() : from;
+            // The server that made the reply may have died while it travelled.
+            long to = failure == null ? latestEver() : from;
             replies.add(() -> {
                 openCalls--;
                 fingerprint = 31 * (31 * fingerprint + to) + ticks;
