@@ -6,7 +6,13 @@ import java.util.List;
 interface KeptState {
 
     static List<KeptState> all() {
-        return List.of(new SqsState(), new SnsState(), new KinesisState(), new FirehoseState(), new BucketsState());
+        return List.of(
+                new SqsState(),
+                new SnsState(),
+                new KinesisState(),
+                new FirehoseState(),
+                new BucketsState(),
+                new ConsumersState());
     }
 
     /** What lasts for hours. The clock may be advanced. A restart follows, which moves it into table files. */

@@ -17,7 +17,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 /**
- * Calls all four services in their wire protocols, at far less cost than an SDK. It makes one attempt at a call. A JSON
+ * Calls the services in their wire protocols, at far less cost than an SDK. It makes one attempt at a call. A JSON
  * body is a format string, which may use single quotes.
  */
 public record RawAws(URI endpoint, Duration timeout) {
@@ -80,6 +80,10 @@ public record RawAws(URI endpoint, Duration timeout) {
 
     public JsonNode firehose(String operation, String body, Object... values) {
         return json("Firehose_20150804." + operation, "1.1", body, values);
+    }
+
+    public JsonNode tables(String operation, String body, Object... values) {
+        return json("DynamoDB_20120810." + operation, "1.0", body, values);
     }
 
     /** Parameters are given as name, value, name, value. */
