@@ -6,6 +6,7 @@ lambda-function:
 
 queues: [jobs]
 streams: [clicks]
+buckets: [shouts]
 
 triggers:
   run-jobs:

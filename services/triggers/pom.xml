@@ -38,5 +38,12 @@
       <artifactId>khlong-buckets</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>io.khlong</groupId>
+      <artifactId>khlong-engine</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -54,7 +54,18 @@ public final class Lambda {
     /** Runs the function, as {@code RequestResponse}. A 200 may still carry a {@link #functionError}. */
     public CompletableFuture<HttpReply> call(
             String callerAccount, String functionArn, CallBody payload, Duration timeout, CallMemory memory) {
-        return invoke(callerAccount, functionArn, "RequestResponse", payload, timeout, MAX_REPLY_BYTES, memory);
+        return call(callerAccount, functionArn, payload, timeout, MAX_REPLY_BYTES, memory);
+    }
+
+    /** The same for a caller that needs only the start of the reply. */
+    public CompletableFuture<HttpReply> call(
+            String callerAccount,
+            String functionArn,
+            CallBody payload,
+            Duration timeout,
+            int maxReplyBytes,
+            CallMemory memory) {
+        return invoke(callerAccount, functionArn, "RequestResponse", payload, timeout, maxReplyBytes, memory);
     }
 
     /** The kind of error that the function raised, if it did; the reply's body then describes it. */

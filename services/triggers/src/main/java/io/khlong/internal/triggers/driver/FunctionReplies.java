@@ -58,6 +58,9 @@ final class FunctionReplies {
             return false;
         }
         String text = reply.text();
+        if (reply.truncated()) {
+            return text.startsWith("{\"errorMessage\"") || text.startsWith("{\"errorType\"");
+        }
         ObjectNode body = text.contains("\"errorMessage\"") ? JsonDocuments.parseObject(text) : null;
         return text.startsWith("Task timed out after ")
                 || (body != null && body.has("errorMessage") && body.has("errorType"));

@@ -28,6 +28,9 @@ public final class HttpTransport implements TriggerTransport, AutoCloseable {
     private static final Set<String> PASSING_REFUSALS =
             Set.of("InternalError", "InsufficientSpace", "ServiceUnavailable");
 
+    /** Enough to recognise and quote an error. */
+    private static final int UNUSED_REPLY_BYTES = 64 << 10;
+
     private final Outbound outbound;
     private final BucketTarget buckets;
     private final ExecutorService writers = new DaemonThreads("khlong-trigger-objects").pool(2);
@@ -40,8 +43,9 @@ public final class HttpTransport implements TriggerTransport, AutoCloseable {
     @Override
     public CompletableFuture<HttpReply> call(
             String account, TriggerSettings settings, CallBody event, Duration timeout, CallMemory memory) {
+        int maxReplyBytes = settings.reportsItemFailures() ? Lambda.MAX_REPLY_BYTES : UNUSED_REPLY_BYTES;
         if (settings.callsFunction()) {
-            return outbound.lambda().call(account, settings.target(), event, timeout, memory);
+            return outbound.lambda().call(account, settings.target(), event, timeout, maxReplyBytes, memory);
         }
         HttpCall call = new HttpCall(
                 "POST",
@@ -49,7 +53,7 @@ public final class HttpTransport implements TriggerTransport, AutoCloseable {
                 Map.of("Content-Type", "application/json"),
                 event,
                 timeout,
-                Lambda.MAX_REPLY_BYTES,
+                maxReplyBytes,
                 memory);
         return outbound.send(call.withCredentialsFromUrl());
     }

@@ -26,9 +26,9 @@ final class BatchMemory {
     private static final long FIRST_PAUSE_MILLIS = 100;
     private static final long LONGEST_PAUSE_MILLIS = 30_000;
 
-    /** The pool limits what one endpoint holds. Triggers that may be hanging count as one, so they leave room for the rest. */
     private static final String SUSPECTS = "triggers without an answer";
 
+    private final TriggerDriver driver;
     private final Reservation connections = new Reservation(MemoryBudget.Use.INVOCATIONS);
     private final Reservation events = new Reservation(MemoryBudget.Use.EVENTS);
 
@@ -76,6 +76,10 @@ final class BatchMemory {
         }
     }
 
+    BatchMemory(TriggerDriver driver) {
+        this.driver = driver;
+    }
+
     int openBatches() {
         return openBatches;
     }
@@ -108,7 +112,7 @@ final class BatchMemory {
         MemoryPool pool = budget.pool(MemoryBudget.Use.INVOCATIONS);
         long bytes = budget.callBytes(settings.target().startsWith("https:"));
         double fullness = (double) pool.usedBytes() / pool.limitBytes();
-        connections.setEndpoint(timedOut || (!answered && fullness > 0.8) ? SUSPECTS : settings.target());
+        connections.setEndpoint(endpointOf(settings, fullness));
         if (openBatches == 0) {
             if (!connections.ensure(turn, bytes)) {
                 return false;
@@ -123,6 +127,17 @@ final class BatchMemory {
         spareBytes = bytes;
         pauseMillis = FIRST_PAUSE_MILLIS;
         return true;
+    }
+
+    /**
+     * The pool limits what one endpoint holds. As it fills, triggers that have yet to get an answer are counted by
+     * their server, and then all as one with those that time out. So they leave room for the triggers that work.
+     */
+    private String endpointOf(TriggerSettings settings, double fullness) {
+        if (timedOut || (!answered && fullness > 0.95)) {
+            return SUSPECTS;
+        }
+        return !answered && fullness > 0.5 ? driver.serverOf(settings) : settings.target();
     }
 
     /** The source had a larger batch than there was room for. */

@@ -29,7 +29,7 @@ abstract class Dispatcher implements StatePart {
     private static final long LONGEST_SOURCE_PAUSE_MILLIS = 8_000;
 
     final Trigger trigger;
-    final BatchMemory memory = new BatchMemory();
+    final BatchMemory memory;
 
     /** What abandons each open call. */
     private final Map<Long, Runnable> calls = new HashMap<>();
@@ -42,6 +42,7 @@ abstract class Dispatcher implements StatePart {
 
     Dispatcher(Trigger trigger) {
         this.trigger = trigger;
+        this.memory = new BatchMemory(trigger.driver);
     }
 
     /** Starts the batches that are due, and returns when it next has something to do. */

@@ -22,6 +22,9 @@ import org.jspecify.annotations.Nullable;
 final class QueueDispatcher extends Dispatcher {
     private static final int SHORTEST_TIMEOUT_SECONDS = 30;
 
+    /** About a second. */
+    private static final int LONGEST_PAUSE_EXPONENT = 10;
+
     private QueueConcurrency concurrency = new QueueConcurrency();
 
     /** How many messages are thought to be ready, apart from those that are being taken. */
@@ -30,6 +33,8 @@ final class QueueDispatcher extends Dispatcher {
     private int openTakes;
     private long windowEndsAt;
     private long lastTakenAt;
+    private int fruitlessTakes;
+    private long leftByLastTake;
 
     QueueDispatcher(Trigger trigger) {
         super(trigger);
@@ -102,6 +107,7 @@ final class QueueDispatcher extends Dispatcher {
         openTakes--;
         if (reply instanceof SourceReply.Taken batch && !batch.messages().isEmpty()) {
             lastTakenAt = turn.now();
+            fruitlessTakes = 0;
             ready = inWholeBatches(Math.max(0, batch.stillReady() - (long) openTakes * trigger.settings.batchSize()));
             send(turn, loan, batch);
             return;
@@ -113,6 +119,16 @@ final class QueueDispatcher extends Dispatcher {
         } else {
             // The next watch tells whether the queue is empty, gone or out of reach.
             ready = 0;
+            pauseIfStuck(turn, reply instanceof SourceReply.Taken none ? none.stillReady() : 0);
+        }
+    }
+
+    /** Messages that wait to be dead-lettered look ready but cannot be taken, and asking again at once would spin. */
+    private void pauseIfStuck(Turn turn, long stillReady) {
+        fruitlessTakes = stillReady > 0 && stillReady == leftByLastTake ? fruitlessTakes + 1 : 0;
+        leftByLastTake = stillReady;
+        if (fruitlessTakes > 1) {
+            pauseUntil(turn.now() + (1L << Math.min(fruitlessTakes, LONGEST_PAUSE_EXPONENT)));
         }
     }
 

@@ -222,9 +222,15 @@ final class ShardCheckpoints {
         return !due.isEmpty();
     }
 
-    /** The lane that has been due longest. It is busy until it is released. */
+    /** The lane that has been due longest. */
+    ShardLane nextDue() {
+        return due.iterator().next();
+    }
+
+    /** The lane is then busy until it is released. */
     ShardLane takeDue() {
-        ShardLane lane = due.iterator().next();
+        ShardLane lane = nextDue();
+        lane.neededBytes = 0;
         due.remove(lane);
         lane.busy = true;
         lane.wakeAt = 0;

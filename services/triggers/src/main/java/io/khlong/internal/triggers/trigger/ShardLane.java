@@ -22,6 +22,9 @@ final class ShardLane {
     boolean busy;
     int lastStatus;
 
+    /** The size of a batch that did not fit its last read. Other lanes' small batches must not make it be forgotten. */
+    long neededBytes;
+
     /** Failures in a row, with those that do not count as attempts. */
     int failures;
 

@@ -50,6 +50,7 @@ final class StreamDispatcher extends Dispatcher {
             if (started == READS_PER_TURN) {
                 return turn.now();
             }
+            memory.expect(checkpoints.nextDue().neededBytes);
             BatchMemory.Loan loan = memory.tryBorrow(turn, trigger.settings);
             if (loan == null) {
                 return Machine.NEVER;
@@ -112,7 +113,7 @@ final class StreamDispatcher extends Dispatcher {
             lane.wakeAtEnd = readTo
                     + Math.max(1, Math.min(readTo - lane.position, trigger.settings.batchSize() - filling.records()));
         } else if (reply instanceof ShardSource.NeedsRoom needed) {
-            memory.expect(needed.jsonBytes());
+            lane.neededBytes = needed.jsonBytes();
         } else if (reply instanceof ShardSource.Refused refused) {
             refused(turn, refused.reason());
         } else {

@@ -27,4 +27,11 @@ public interface TriggerDriver {
 
     /** Whether the target is a runtime emulator, which fails if it is given an event while it is running one. */
     boolean takesOneCall(String target);
+
+    /** A name that is the same for all targets that one server answers for. */
+    default String serverOf(TriggerSettings settings) {
+        return settings.callsFunction() && !takesOneCall(settings.target())
+                ? "the Lambda endpoint"
+                : settings.shownTarget();
+    }
 }

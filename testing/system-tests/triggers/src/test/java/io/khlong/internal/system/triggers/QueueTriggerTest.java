@@ -167,6 +167,23 @@ class QueueTriggerTest {
         site.update(changes -> changes.enabled(false));
     }
 
+    @ParameterizedTest
+    @CsvSource({"result, false, 0", "result, true, 0", "errorMessage, false, 1"})
+    void longReplyIsStillUnderstood(String member, boolean reportsItems, int staying) {
+        String queue = site.queue();
+        site.function = records -> new StandIn.Reply(200, "{\"" + member + "\":\"" + "x".repeat(300_000) + "\"}");
+        site.send(queue, "a");
+        site.trigger(
+                queue,
+                settings -> settings.functionResponseTypesWithStrings(
+                        reportsItems ? List.of("ReportBatchItemFailures") : List.of()));
+        site.awaitCalls(1);
+
+        site.awaitLag(staying);
+        assertThat(site.lastResult()).startsWith(staying == 0 ? "OK" : "PROBLEM");
+        site.update(changes -> changes.enabled(false));
+    }
+
     @Test
     void fifoGroupStaysInOrderAfterAPartialFailure() {
         String queue = site.queue(".fifo", Map.of("FifoQueue", "true", "ContentBasedDeduplication", "true"));

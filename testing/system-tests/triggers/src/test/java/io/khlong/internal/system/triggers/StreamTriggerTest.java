@@ -263,6 +263,20 @@ class StreamTriggerTest {
     }
 
     @Test
+    void largeRecordsAreSplitAtSixMegabytesAndOneThatCannotFitIsRecorded() {
+        String stream = site.stream(1);
+        site.kinesis.updateMaxRecordSize(request -> request.streamARN(stream).maxRecordSizeInKiB(10_240));
+        for (int kilobytes : List.of(2_000, 2_000, 2_000, 5_000, 1)) {
+            site.put("x".repeat(kilobytes * 1_000));
+        }
+        site.trigger(stream, settings -> {});
+        site.awaitLag(0);
+
+        assertThat(site.batches()).extracting(List::size).containsExactly(2, 1, 1);
+        assertThat(site.skipped().at("/0/condition").stringValue()).isEqualTo("MaximumPayloadSizeExceeded");
+    }
+
+    @Test
     void throttlingUsesUpNoRetries() {
         site.function = records -> site.calls.size() < 2 ? new StandIn.Reply(429, "{}") : Site.OK;
         site.trigger(site.stream(1), settings -> settings.maximumRetryAttempts(0));
