@@ -45,6 +45,7 @@ class HungFunctionsTest {
     @ParameterizedTest
     @ValueSource(strings = {"http://hung/all", "http://hung/%d", "http://hung-%d/"})
     void triggerThatWorksIsNotDelayed(String urls) {
+        simulation.restartWithHeap(64 << 20);
         create("proven", "http://well/proven");
         deliver("proven");
         MemoryBudget budget = simulation.engine().memory();
