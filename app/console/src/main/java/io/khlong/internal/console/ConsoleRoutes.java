@@ -3,6 +3,7 @@ package io.khlong.internal.console;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.khlong.internal.console.api.ConsoleApi;
+import io.khlong.internal.console.api.ServerRoutes;
 import io.khlong.internal.console.metrics.Metrics;
 import io.khlong.internal.console.requests.RequestMonitor;
 import io.khlong.internal.engine.DaemonThreads;
@@ -20,6 +21,7 @@ import io.khlong.internal.wire.http.Response;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
+import java.util.stream.Stream;
 
 /** The routes of the console, the metrics and the request log, and LocalStack's. Each loads its code at first use. */
 public final class ConsoleRoutes implements AutoCloseable {
@@ -60,6 +62,11 @@ public final class ConsoleRoutes implements AutoCloseable {
     }
 
     public List<AdminRoute> all() {
+        return Stream.concat(own().stream(), new ServerRoutes(statuses, this::kinds, version).table().stream())
+                .toList();
+    }
+
+    private List<AdminRoute> own() {
 
         AdminRoute.Handler health = this::health;
         AdminRoute.Handler page = this::page;

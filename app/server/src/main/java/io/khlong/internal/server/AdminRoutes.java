@@ -7,6 +7,7 @@ import io.khlong.internal.kit.admin.AdminReplies;
 import io.khlong.internal.kit.admin.AdminRequest;
 import io.khlong.internal.kit.admin.AdminRoute;
 import io.khlong.internal.kit.auth.Authorizer;
+import io.khlong.internal.plugin.console.AdminApi;
 import io.khlong.internal.wire.aws.Authenticator;
 import io.khlong.internal.wire.aws.RestClaims;
 import io.khlong.internal.wire.http.Exchange;
@@ -101,7 +102,11 @@ final class AdminRoutes implements HttpHandler {
 
     @Override
     public void refuse(Exchange exchange, int status, String code, String message) {
-        (exchange.isRest() ? rest : services).refuse(exchange, status, code, message);
+        if (!exchange.isRest() && exchange.path().startsWith(AdminApi.PREFIX)) {
+            exchange.respond(AdminReplies.error(status, message));
+        } else {
+            (exchange.isRest() ? rest : services).refuse(exchange, status, code, message);
+        }
     }
 
     private void serve(AdminRoute route, Exchange exchange) {

@@ -53,8 +53,12 @@ public record OfflineStore(Path dataFolder, @Nullable DatabaseOptions database) 
         }
     }
 
+    boolean exists() {
+        return database != null || Files.isDirectory(dataFolder.resolve("store"));
+    }
+
     void requireData() {
-        if (database == null && !Files.isDirectory(dataFolder.resolve("store"))) {
+        if (!exists()) {
             throw new StartException("There is no data in " + this);
         }
     }

@@ -7,6 +7,7 @@ import io.khlong.internal.engine.store.StoreReader;
 import io.khlong.internal.engine.transfer.ExportFile;
 import io.khlong.internal.engine.transfer.Import;
 import io.khlong.internal.kit.FileErrors;
+import io.khlong.internal.plugin.cli.ProgressBar;
 import io.khlong.internal.plugin.config.StartException;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -26,7 +27,8 @@ public final class Transfers {
 
     private Transfers() {}
 
-    public static String export(OfflineStore source, Path file) {
+    public static String export(OfflineStore source, Path file, ProgressBar progress) {
+        progress.begin("Exporting");
         long rows = source.read(store -> {
             Import.requireFinished(store);
             if (store.get(Keyspace.FORMAT) == null) {
@@ -34,8 +36,8 @@ public final class Transfers {
             }
             try {
                 return file.equals(STANDARD_STREAM)
-                        ? ExportFile.write(store, new FileOutputStream(FileDescriptor.out))
-                        : writeWhole(store, file.toAbsolutePath());
+                        ? ExportFile.write(store, progress.following(new FileOutputStream(FileDescriptor.out)))
+                        : writeWhole(store, file.toAbsolutePath(), progress);
             } catch (IOException e) {
                 throw new StartException("Cannot write " + file + ": " + FileErrors.reasonOf(e), e);
             }
@@ -44,7 +46,7 @@ public final class Transfers {
     }
 
     /** The file is for its owner alone, and replaces an earlier backup only when it is complete and on disk. */
-    private static long writeWhole(StoreReader store, Path file) throws IOException {
+    private static long writeWhole(StoreReader store, Path file, ProgressBar progress) throws IOException {
         if (Files.exists(file) && !Files.isRegularFile(file)) {
             throw new IOException("it is not a plain file; give - to write to standard output");
         }
@@ -52,7 +54,7 @@ public final class Transfers {
         try {
             long rows;
             try (FileChannel channel = FileChannel.open(partial, StandardOpenOption.WRITE)) {
-                rows = ExportFile.write(store, Channels.newOutputStream(channel));
+                rows = ExportFile.write(store, progress.following(Channels.newOutputStream(channel)));
                 channel.force(true);
             }
             Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE);
@@ -62,16 +64,38 @@ public final class Transfers {
         }
     }
 
-    public static String importInto(OfflineStore target, Path file, boolean replace) {
+    /** Says what {@link #importInto} would do. */
+    public static String checkImport(OfflineStore target, Path file, boolean replace, ProgressBar progress) {
+        long rows = check(file, progress);
+        boolean replaces = target.exists() && target.read(store -> replacesData(target, store, replace));
+        return "Would import " + rows + " records into " + target + (replaces ? ", and discard what it holds." : ".");
+    }
+
+    private static long check(Path file, ProgressBar progress) {
+        progress.begin("Checking");
+        return reading(file, progress, in -> ExportFile.read(in, row -> {}));
+    }
+
+    private static boolean replacesData(OfflineStore target, StoreReader store, boolean allowed) {
+        boolean replaces = Import.wouldReplaceData(store);
+        if (replaces && !allowed) {
+            throw new StartException(target + " already holds data; add --replace to discard that");
+        }
+        return replaces;
+    }
+
+    public static String importInto(OfflineStore target, Path file, boolean replace, ProgressBar progress) {
         if (!file.equals(STANDARD_STREAM) && Files.isRegularFile(file)) {
             // A first pass, so that a damaged file destroys nothing.
-            reading(file, in -> ExportFile.read(in, row -> {}));
+            check(file, progress);
         }
+        progress.begin("Importing");
         long rows = reading(
                 file,
+                progress,
                 in -> target.change(store -> {
-                    if (!replace && Import.wouldReplaceData(store)) {
-                        throw new StartException(target + " already holds data; add --replace to discard that");
+                    if (!replace) {
+                        replacesData(target, store, false);
                     }
                     try {
                         return Import.run(in, store);
@@ -86,9 +110,9 @@ public final class Transfers {
         long from(InputStream in) throws IOException;
     }
 
-    private static long reading(Path file, Reading reading) {
+    private static long reading(Path file, ProgressBar progress, Reading reading) {
         try (InputStream in = file.equals(STANDARD_STREAM) ? System.in : Files.newInputStream(file)) {
-            return reading.from(in);
+            return reading.from(progress.following(in, file.equals(STANDARD_STREAM) ? 0 : Files.size(file)));
         } catch (IOException e) {
             throw unreadable(file, e);
         }

@@ -166,6 +166,11 @@ public final class ClusterNode implements Peers, LocalNode, AutoCloseable {
     }
 
     @Override
+    public int nodes() {
+        return directory.members();
+    }
+
+    @Override
     public boolean isWorthWaiting() {
         return directory.membership().holds();
     }

@@ -21,7 +21,7 @@ final class Directory {
     private final LongSupplier monotonicMillis;
     private final Consumer<Set<Long>> onMembersChanged;
     private volatile Membership membership;
-    private Set<Long> memberIds = Set.of();
+    private volatile Set<Long> memberIds = Set.of();
     private volatile List<Optional<Roster.Member>> owners = Collections.nCopies(Store.PARTITIONS, Optional.empty());
     final StoreClock clock;
 
@@ -37,6 +37,10 @@ final class Directory {
 
     long monotonicMillis() {
         return monotonicMillis.getAsLong();
+    }
+
+    int members() {
+        return memberIds.size();
     }
 
     Membership membership() {

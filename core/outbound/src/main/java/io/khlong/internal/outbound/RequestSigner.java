@@ -12,10 +12,10 @@ import software.amazon.awssdk.identity.spi.AwsCredentialsIdentity;
 import software.amazon.awssdk.identity.spi.AwsSessionCredentialsIdentity;
 
 /** Signature Version 4, by the AWS SDK's signer. */
-final class RequestSigner {
+public final class RequestSigner {
     private RequestSigner() {}
 
-    static HttpCall sign(HttpCall call, Credentials credentials, String service, String region) {
+    public static HttpCall sign(HttpCall call, Credentials credentials, String service, String region) {
         String authority = call.url().getRawAuthority();
         String host = authority.substring(authority.lastIndexOf('@') + 1);
         // The signer reads the host from the URL, and drops a scheme's default port; the header that is sent must

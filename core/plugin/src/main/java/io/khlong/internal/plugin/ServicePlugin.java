@@ -49,6 +49,11 @@ public interface ServicePlugin {
         return List.of();
     }
 
+    /** New picocli commands that work on a running server, each a {@code CommandGroup}. */
+    default List<Object> commands() {
+        return List.of();
+    }
+
     /** Its metrics that are not of a whole resource. */
     default List<SeriesSource<?>> seriesSources() {
         return List.of();

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.khlong.internal.engine.codec.Decoder;
 import io.khlong.internal.engine.codec.Encoder;
 import java.nio.ByteBuffer;
+import java.util.Base64;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +16,11 @@ public record MessageAttribute(String name, String dataType, byte[] value) {
 
     public boolean isBinary() {
         return dataType.startsWith("Binary");
+    }
+
+    /** In base64 if it is binary. */
+    public String valueAsText() {
+        return isBinary() ? Base64.getEncoder().encodeToString(value) : new String(value, UTF_8);
     }
 
     /** What it adds to the size of its message. */

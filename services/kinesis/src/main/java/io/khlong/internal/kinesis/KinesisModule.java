@@ -4,14 +4,17 @@ import io.khlong.internal.engine.machine.MachineKind;
 import io.khlong.internal.engine.runtime.Engine;
 import io.khlong.internal.kinesis.account.AccountMachine;
 import io.khlong.internal.kinesis.account.QueueNameMachine;
+import io.khlong.internal.kinesis.admin.StreamRoutes;
 import io.khlong.internal.kinesis.api.KinesisService;
 import io.khlong.internal.kinesis.api.QueueLocator;
 import io.khlong.internal.kinesis.api.QueueRecordOperations;
 import io.khlong.internal.kinesis.stream.Streams;
+import io.khlong.internal.kit.admin.AdminRoute;
 import io.khlong.internal.kit.token.TokenSeal;
 import io.khlong.internal.plugin.KmsRules;
 import io.khlong.internal.plugin.ServiceContext;
 import io.khlong.internal.plugin.ServiceModule;
+import io.khlong.internal.plugin.console.StatusCollector;
 import io.khlong.internal.plugin.fault.ServiceFaults;
 import io.khlong.internal.wire.aws.AwsService;
 import java.util.List;
@@ -39,5 +42,10 @@ record KinesisModule(ServiceContext context) implements ServiceModule {
     @Override
     public ServiceFaults faults(Engine engine) {
         return new KinesisFaults(new QueueRecordOperations(engine, new QueueLocator(engine)));
+    }
+
+    @Override
+    public List<AdminRoute> adminRoutes(StatusCollector statuses) {
+        return StreamRoutes.table(statuses);
     }
 }

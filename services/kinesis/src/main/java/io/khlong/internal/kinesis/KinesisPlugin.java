@@ -1,5 +1,6 @@
 package io.khlong.internal.kinesis;
 
+import io.khlong.internal.kinesis.cli.StreamCommand;
 import io.khlong.internal.kinesis.config.DeclaredStream;
 import io.khlong.internal.kinesis.console.StreamKind;
 import io.khlong.internal.kinesis.console.StreamQueueMetrics;
@@ -26,6 +27,11 @@ public final class KinesisPlugin implements ServicePlugin {
     @Override
     public List<DeclaredKind> declaredKinds() {
         return List.of(DeclaredStream.KIND);
+    }
+
+    @Override
+    public List<Object> commands() {
+        return List.of(new StreamCommand());
     }
 
     @Override

@@ -7,6 +7,7 @@ import io.khlong.internal.plugin.ServicePlugin;
 import io.khlong.internal.plugin.config.DeclaredKind;
 import io.khlong.internal.plugin.config.StartException;
 import io.khlong.internal.plugin.console.ResourceKind;
+import io.khlong.internal.sns.cli.TopicCommand;
 import io.khlong.internal.sns.config.DeclaredTopic;
 import io.khlong.internal.sns.console.TopicKind;
 import java.util.List;
@@ -39,6 +40,11 @@ public final class SnsPlugin implements ServicePlugin {
     @Override
     public List<DeclaredKind> declaredKinds() {
         return List.of(DeclaredTopic.KIND);
+    }
+
+    @Override
+    public List<Object> commands() {
+        return List.of(new TopicCommand());
     }
 
     @Override

@@ -10,10 +10,12 @@ import io.khlong.internal.plugin.ServiceModule;
 import io.khlong.internal.plugin.console.SerialRequests;
 import io.khlong.internal.plugin.console.StatusCollector;
 import io.khlong.internal.plugin.fault.ServiceFaults;
+import io.khlong.internal.sqs.admin.QueueRoutes;
 import io.khlong.internal.sqs.api.SqsService;
 import io.khlong.internal.sqs.console.MessagesRoute;
 import io.khlong.internal.sqs.queue.Queues;
 import io.khlong.internal.wire.aws.AwsService;
+import java.util.ArrayList;
 import java.util.List;
 
 /** SQS, as a part of the server. */
@@ -42,8 +44,10 @@ record SqsModule(ServiceContext context) implements ServiceModule {
     public List<AdminRoute> adminRoutes(StatusCollector statuses) {
         SerialRequests peeks = new SerialRequests(statuses.background());
         AdminRoute.Handler messages = request -> peeks.join(request, new MessagesRoute(statuses, request)::answer);
-        return List.of(
-                new AdminRoute(AdminRoute.ANY_METHOD, MessagesRoute.PATH, AdminRoute.Access.ACCOUNT, messages),
+        List<AdminRoute> routes = new ArrayList<>(QueueRoutes.table(statuses));
+        routes.add(new AdminRoute(AdminRoute.ANY_METHOD, MessagesRoute.PATH, AdminRoute.Access.ACCOUNT, messages));
+        routes.add(
                 new AdminRoute(AdminRoute.ANY_METHOD, MessagesRoute.PATH + "/*", AdminRoute.Access.ACCOUNT, messages));
+        return routes;
     }
 }

@@ -6,6 +6,7 @@ import io.khlong.internal.plugin.ServicePlugin;
 import io.khlong.internal.plugin.config.DeclaredKind;
 import io.khlong.internal.plugin.config.ForeignConfig;
 import io.khlong.internal.plugin.console.ResourceKind;
+import io.khlong.internal.sqs.cli.QueueCommand;
 import io.khlong.internal.sqs.config.DeclaredQueue;
 import io.khlong.internal.sqs.config.ElasticMqFile;
 import io.khlong.internal.sqs.console.QueueKind;
@@ -32,6 +33,11 @@ public final class SqsPlugin implements ServicePlugin {
     @Override
     public Optional<ForeignConfig> foreignConfig() {
         return Optional.of(new ForeignConfig(name(), ".conf", ElasticMqFile::read));
+    }
+
+    @Override
+    public List<Object> commands() {
+        return List.of(new QueueCommand());
     }
 
     @Override

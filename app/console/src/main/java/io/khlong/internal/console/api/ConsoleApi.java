@@ -4,6 +4,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.khlong.internal.kit.admin.AdminReplies;
 import io.khlong.internal.kit.admin.AdminRequest;
+import io.khlong.internal.plugin.console.AdminApi;
 import io.khlong.internal.plugin.console.ResourceKind;
 import io.khlong.internal.plugin.console.Scopes;
 import io.khlong.internal.plugin.console.StatusCollector;
@@ -13,7 +14,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
-import tools.jackson.databind.json.JsonMapper;
 
 /** The questions that the page asks. None changes anything: the page acts through the AWS APIs, like any client. */
 public record ConsoleApi(StatusCollector statuses, List<ResourceKind<?>> kinds) {
@@ -21,18 +21,8 @@ public record ConsoleApi(StatusCollector statuses, List<ResourceKind<?>> kinds) 
 
     record Kinds(List<String> kinds) {}
 
-    /** Jackson's data binding is loaded with the first reply, off the event loops. */
-    private static final class Mapping {
-        static final JsonMapper MAPPER = new JsonMapper();
-    }
-
     public CompletableFuture<Response> answer(AdminRequest request) {
-        return viewFor(request)
-                .thenApplyAsync(
-                        view -> Response.of(200, "application/json", out -> Mapping.MAPPER.writeValue(out, view))
-                                .header("Cache-Control", "no-store")
-                                .header("X-Content-Type-Options", "nosniff"),
-                        statuses.background());
+        return viewFor(request).thenApplyAsync(AdminApi::json, statuses.background());
     }
 
     private CompletableFuture<? extends Record> viewFor(AdminRequest request) {

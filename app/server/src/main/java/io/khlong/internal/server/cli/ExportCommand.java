@@ -2,6 +2,9 @@ package io.khlong.internal.server.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import io.khlong.internal.plugin.cli.ProgressBar;
+import io.khlong.internal.plugin.cli.ProgressFlag;
+import io.khlong.internal.plugin.cli.Terminal;
 import io.khlong.internal.server.Transfers;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
@@ -19,12 +22,19 @@ final class ExportCommand implements Runnable {
     @Mixin
     private final StoreFlags store = new StoreFlags();
 
+    @Mixin
+    private final ProgressFlag progress = new ProgressFlag();
+
     @Parameters(paramLabel = "FILE", description = "The file to write, or - for standard output.")
     private @Nullable Path file;
 
     @Override
     public void run() {
+        String result;
+        try (ProgressBar bar = progress.start(Terminal.ofProcess())) {
+            result = Transfers.export(store.offline(), requireNonNull(file), bar);
+        }
         // Standard output may be carrying the data.
-        System.err.println(Transfers.export(store.offline(), requireNonNull(file)));
+        System.err.println(result);
     }
 }

@@ -2,6 +2,7 @@ package io.khlong.internal.server.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.khlong.internal.plugin.cli.Terminal;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -23,13 +24,13 @@ final class KhlongCommand {
     static void run(List<String> arguments, Map<String, String> variables) {
         SettingSources sources = new SettingSources(variables);
         try {
-            run(arguments, sources);
+            run(arguments, variables, sources);
         } catch (ParameterException e) {
             Main.exit(CommandLine.ExitCode.USAGE, explain(e, sources));
         }
     }
 
-    private static void run(List<String> arguments, SettingSources sources) {
+    private static void run(List<String> arguments, Map<String, String> variables, SettingSources sources) {
         ParseResult parsed = parse(arguments);
         if (parsed.asCommandLineList().stream().anyMatch(CommandLine::isUsageHelpRequested)) {
             // Picocli spells its own -h and -V as variables.
@@ -40,6 +41,13 @@ final class KhlongCommand {
         }
         if (!parsed.hasSubcommand()) {
             throw new ParameterException(parsed.commandSpec().commandLine(), "Give a command, such as serve");
+        }
+        if (ClientCommands.includes(parsed)) {
+            System.exit(ClientCommands.run(parsed, variables, Terminal.ofProcess()));
+        }
+        if (parsed.subcommand().commandSpec().userObject() instanceof CompletionCommand completion) {
+            completion.print();
+            return;
         }
         Runnable command = commandOf(arguments, parsed, sources);
         Preloader.await();
@@ -73,9 +81,11 @@ final class KhlongCommand {
         CommandLine commands = new CommandLine(new KhlongCommand()).addSubcommand(ServeCommand.create());
         // Reading a command's flags takes milliseconds, so a server's start skips the other commands.
         if (arguments.isEmpty() || !arguments.get(0).equals("serve")) {
+            ClientCommands.addTo(commands);
             commands.addSubcommand(new ExportCommand())
                     .addSubcommand(new ImportCommand())
-                    .addSubcommand(new EncryptCommand());
+                    .addSubcommand(new EncryptCommand())
+                    .addSubcommand(new CompletionCommand());
         }
         return commands.setExpandAtFiles(false)
                 .setInterpolateVariables(false)

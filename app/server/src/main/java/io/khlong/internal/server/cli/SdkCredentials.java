@@ -15,6 +15,10 @@ final class SdkCredentials implements Supplier<Credentials> {
 
     @Override
     public Credentials get() {
+        return from(provider);
+    }
+
+    static Credentials from(AwsCredentialsProvider provider) {
         AwsCredentials found = provider.resolveCredentials();
         return new Credentials(
                 found.accessKeyId(),

@@ -250,6 +250,10 @@ public final class Engine {
         return (peers == null || peers.isReady()) && workers.stream().noneMatch(worker -> worker.owned.hasFaults());
     }
 
+    public int nodes() {
+        return peers == null ? 1 : peers.nodes();
+    }
+
     /** Ends every wait, now and later, and completes when the commands in progress have been answered. */
     public CompletableFuture<Void> stop() {
         return onEveryLoop((worker, done) -> {

@@ -23,6 +23,11 @@ public interface Peers {
         return isWorthWaiting();
     }
 
+    /** How many nodes there were when this one last looked, itself included. */
+    default int nodes() {
+        return 1;
+    }
+
     /** Ends the waits of the commands that the calling loop has forwarded. */
     default void hurry(Loop loop) {}
 }

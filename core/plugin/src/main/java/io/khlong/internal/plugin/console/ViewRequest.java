@@ -13,7 +13,7 @@ import java.math.BigInteger;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
-/** One request of the page about one resource. */
+/** One request of the page, or of the admin API, about one resource. */
 public record ViewRequest(Engine engine, AdminRequest request, Address address, Arn arn) {
     /** No resource has a longer name, and an address is kept short. */
     private static final int MAX_TEXT_LENGTH = 256;
@@ -55,6 +55,15 @@ public record ViewRequest(Engine engine, AdminRequest request, Address address, 
             throw AdminReplies.BAD_REQUEST.because("The parameter " + parameter + " must be a whole number.");
         }
         return Long.parseLong(text);
+    }
+
+    /** The most items that a page is to have. */
+    public int limit(int usual, int max) {
+        long limit = number("limit", usual);
+        if (limit < 1 || limit > max) {
+            throw AdminReplies.BAD_REQUEST.because("The parameter limit must be from 1 to " + max + ".");
+        }
+        return (int) limit;
     }
 
     private static String bounded(String parameter, String text) {

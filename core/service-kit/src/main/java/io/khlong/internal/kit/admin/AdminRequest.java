@@ -9,6 +9,7 @@ import io.khlong.internal.wire.http.Exchange;
 import io.khlong.internal.wire.query.Parameters;
 import io.khlong.internal.wire.text.Excerpt;
 import io.netty.handler.codec.http.QueryStringDecoder;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +35,17 @@ public final class AdminRequest {
         return parameters.get(name);
     }
 
+    /** Every value of a parameter that can be repeated. */
+    public List<String> parameters(String name) {
+        List<String> values = new ArrayList<>();
+        Parameters.forEachIn(exchange.query().getBytes(ISO_8859_1), (given, value) -> {
+            if (given.equals(name)) {
+                values.add(value);
+            }
+        });
+        return values;
+    }
+
     /** For a route that removes things, where a misspelt filter must not select everything. */
     public void refuseOtherParameters(String... known) {
         for (String name :
@@ -43,6 +55,15 @@ public final class AdminRequest {
                         + String.join(", ", known) + ".");
             }
         }
+    }
+
+    /** False if it is missing. */
+    public boolean flag(String name) {
+        return switch (requireNonNullElse(parameter(name), "false")) {
+            case "true" -> true;
+            case "false" -> false;
+            default -> throw AdminReplies.BAD_REQUEST.because("The parameter " + name + " must be true or false.");
+        };
     }
 
     public String required(String name) {

@@ -109,8 +109,7 @@ public final class StreamKind implements ResourceKind<StreamStatus> {
         StreamViews views = new StreamViews(request);
         return switch (name) {
             case "" -> views.detail();
-            case "shards" -> views.shards();
-            case "records" -> views.records();
+
             case "queues" -> views.queues();
             default -> throw AdminReplies.NOT_FOUND.because("There is no such route.");
         };

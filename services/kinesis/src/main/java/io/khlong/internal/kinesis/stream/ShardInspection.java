@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Shows a stream's shards and records to people. Nothing here counts against a quota or as traffic. */
 public final class ShardInspection {
+    private static final long MAX_BYTES = 1 << 20;
+
     private ShardInspection() {}
 
     /** {@code written} counts every record that the shard has ever taken. */
@@ -36,13 +38,27 @@ public final class ShardInspection {
         }
     }
 
-    /** Records, newest first. {@code next} is the position before which to go on, or null after the oldest. */
+    /** {@code next} is the position from which to go on. Going back, it is null after the oldest record. */
     public record Records(
             List<StreamRecord> records, @Nullable Long next) {}
 
-    /** The latest records before a position. */
+    /** The records from a position on, oldest first, leaving out those that arrived before a time. */
+    public record ReadOn(String shardId, long from, long since, int limit) implements Command<StreamMachine, Records> {
+        @Override
+        public Records run(StreamMachine machine, Turn turn) {
+            DataStream stream = machine.resource();
+            Shard shard = stream.shard(shardId);
+            long horizon = stream.horizon(turn.now());
+            long start = Math.min(from, shard.end());
+            long position = since > horizon ? Math.max(start, shard.seek(turn, since)) : start;
+            RecordPage page = shard.read(turn, position, horizon, limit, MAX_BYTES);
+            turn.replyHolds(page.bytes());
+            return new Records(page.records(), page.next());
+        }
+    }
+
+    /** The latest records before a position, newest first. */
     public record Peek(String shardId, long before, int limit) implements Command<StreamMachine, Records> {
-        private static final long MAX_BYTES = 1 << 20;
 
         @Override
         public Records run(StreamMachine machine, Turn turn) {

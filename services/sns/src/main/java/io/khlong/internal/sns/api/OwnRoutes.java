@@ -123,7 +123,9 @@ public record OwnRoutes(Engine engine, RsaSigner signer, Carriers carriers) {
     }
 
     private CompletableFuture<Response> listOutbox(AdminRequest request) {
-        return engine.submit(Unsent.address(request.account(), request.region()), new Unsent.Read(positionIn(request)))
+        return engine.submit(
+                        Unsent.address(request.account(), request.region()),
+                        new Unsent.Read(positionIn(request, "from")))
                 .thenApply(page -> json(200, json -> {
                     json.writeArrayPropertyStart("messages");
                     page.messages().forEach(message -> json.writeRawValue(new String(message, UTF_8)));
@@ -131,12 +133,14 @@ public record OwnRoutes(Engine engine, RsaSigner signer, Carriers carriers) {
                 }));
     }
 
-    static long positionIn(AdminRequest request) {
-        String from = requireNonNullElse(request.parameter("from"), "0");
-        if (!Alphabet.DIGITS.spells(from, 18)) {
-            throw SnsError.invalid("from", "must be the next of an earlier reply");
+    static long positionIn(AdminRequest request, String parameter) {
+        String position = requireNonNullElse(request.parameter(parameter), "0");
+        if (!Alphabet.DIGITS.spells(position, 18)) {
+            throw SnsError.invalid(
+                    parameter,
+                    "must be the " + (parameter.equals("from") ? "next" : parameter) + " of an earlier reply");
         }
-        return Long.parseLong(from);
+        return Long.parseLong(position);
     }
 
     private CompletableFuture<Response> history(AdminRequest request) {

@@ -33,12 +33,17 @@ final class UndeliveredRequest {
     /** A listing that has found nothing after this many reads ends its page all the same. */
     private static final int MAX_READS = 1_000;
 
+    /** How far one page of a redrive or a deletion goes. */
+    private static final int READS_PER_PAGE = 20;
+
     private final Engine engine;
     private final Carriers carriers;
     private final AdminRequest request;
     private final Arn topics;
     private final Address keeper;
     private final UndeliveredCommands.Selection selection;
+    private long end;
+    private @Nullable Long next;
     private long done;
     private long left;
     private @Nullable String whyLeft;
@@ -47,7 +52,9 @@ final class UndeliveredRequest {
         this.engine = engine;
         this.carriers = carriers;
         this.request = request;
-        request.refuseOtherParameters("topicArn", "subscriptionArn", "messageId", "from", "account", "region");
+        request.refuseOtherParameters(
+                "topicArn", "subscriptionArn", "messageId", "from", "end", "paged", "account", "region");
+        end = request.parameter("end") == null ? Long.MAX_VALUE : OwnRoutes.positionIn(request, "end");
         String topicArn = request.parameter("topicArn");
         String subscriptionArn = request.parameter("subscriptionArn");
         SnsParameters.SubscriptionArn subscription =
@@ -75,25 +82,38 @@ final class UndeliveredRequest {
     }
 
     CompletableFuture<Response> list() {
-        return firstWithAny(OwnRoutes.positionIn(request), MAX_READS)
+        return firstWithAny(OwnRoutes.positionIn(request, "from"), MAX_READS)
                 .thenApply(page -> AdminReplies.json(200, json -> {
                     json.writeArrayPropertyStart("messages");
-                    page.found().forEach(found -> write(json, found.message()));
+                    page.found().stream()
+                            .filter(found -> found.position() < end)
+                            .forEach(found -> write(json, found.message()));
                     json.writeEndArray();
-                    Long next = page.next();
-                    if (next != null) {
-                        json.writeNumberProperty("next", next);
-                    }
+                    writeNext(json);
                 }));
+    }
+
+    /** Notes where the page ended, and returns where to go on, or null. */
+    private @Nullable Long pass(UndeliveredCommands.Page page) {
+        Long following = page.next();
+        end = Math.min(end, page.end());
+        next = following == null || following >= end ? null : following;
+        return next;
+    }
+
+    private void writeNext(JsonGenerator json) {
+        if (next != null) {
+            json.writeNumberProperty("next", next).writeNumberProperty("end", end);
+        }
     }
 
     private CompletableFuture<UndeliveredCommands.Page> firstWithAny(long from, int reads) {
         return engine.submit(keeper, new UndeliveredCommands.Read(selection, from))
                 .thenCompose(page -> {
-                    Long next = page.next();
-                    return next == null || !page.found().isEmpty() || reads == 1
+                    Long following = pass(page);
+                    return following == null || !page.found().isEmpty() || reads == 1
                             ? completedFuture(page)
-                            : firstWithAny(next, reads - 1);
+                            : firstWithAny(following, reads - 1);
                 });
     }
 
@@ -116,13 +136,14 @@ final class UndeliveredRequest {
 
     CompletableFuture<Response> delete() {
         return removeEach(message -> completedFuture(Done.DONE))
-                .thenApply(ended -> AdminReplies.json(200, json -> json.writeNumberProperty("deleted", done)));
+                .thenApply(
+                        ended -> AdminReplies.json(200, json -> writeNext(json.writeNumberProperty("deleted", done))));
     }
 
     CompletableFuture<Response> redrive() {
         return removeEach(this::send)
                 .thenApply(ended -> AdminReplies.json(200, json -> {
-                    json.writeNumberProperty("sent", done).writeNumberProperty("kept", left);
+                    writeNext(json.writeNumberProperty("sent", done).writeNumberProperty("kept", left));
                     if (whyLeft != null) {
                         json.writeStringProperty("reason", whyLeft);
                     }
@@ -142,23 +163,26 @@ final class UndeliveredRequest {
     /** Removes each message for which the action succeeds. Those that arrive meanwhile, as by failing again, are left. */
     private CompletableFuture<Done> removeEach(Function<UndeliveredMessage, CompletableFuture<Done>> action) {
         CompletableFuture<Done> ended = new CompletableFuture<>();
-        removeFrom(0, Long.MAX_VALUE, action, ended);
+        removeFrom(
+                OwnRoutes.positionIn(request, "from"),
+                request.flag("paged") ? READS_PER_PAGE : Long.MAX_VALUE,
+                action,
+                ended);
         return ended;
     }
 
     private void removeFrom(
             long from,
-            long below,
+            long reads,
             Function<UndeliveredMessage, CompletableFuture<Done>> action,
             CompletableFuture<Done> ended) {
         var unused = engine.submit(keeper, new UndeliveredCommands.Read(selection, from))
-                .thenCompose(page -> remove(page, below, action).thenAccept(removed -> {
-                    Long next = page.next();
-                    long end = Math.min(below, page.end());
-                    if (next == null || next >= end) {
+                .thenCompose(page -> remove(page, end, action).thenAccept(removed -> {
+                    Long following = pass(page);
+                    if (following == null || reads == 1) {
                         ended.complete(Done.DONE);
                     } else {
-                        removeFrom(next, end, action, ended);
+                        removeFrom(following, reads - 1, action, ended);
                     }
                 }))
                 .exceptionally(failure -> {

@@ -82,7 +82,7 @@ public final class QueueKind implements ResourceKind<QueueStatus> {
             Measure.counter(
                     "redriven",
                     "number_of_messages_redriven",
-                    "Messages moved out by move tasks.",
+                    "Messages moved out by move tasks, or by an operator.",
                     queue -> queue.traffic().redriven()),
             Measure.counter(
                     "movesRefused",
@@ -97,7 +97,7 @@ public final class QueueKind implements ResourceKind<QueueStatus> {
             Measure.counter(
                     "purged",
                     "number_of_messages_purged",
-                    "Messages removed by purges.",
+                    "Messages removed by purges, or deleted by an operator.",
                     queue -> queue.traffic().purged()));
 
     private QueueKind() {}
@@ -147,7 +147,7 @@ public final class QueueKind implements ResourceKind<QueueStatus> {
         QueueViews views = new QueueViews(request);
         return switch (name) {
             case "" -> views.detail();
-            case "messages" -> views.messages();
+
             case "groups" -> views.groups();
             default -> throw AdminReplies.NOT_FOUND.because("There is no such route.");
         };

@@ -90,6 +90,19 @@ final class Intake {
         return accepted;
     }
 
+    /** Adds a message from a dump. Like a redriven one, it is never dropped as a duplicate of its former self. */
+    void restore(MessageContent content, @Nullable String deadLetterSource) {
+        // A dead letter is taken whatever its size, so it must be able to come back.
+        if (deadLetterSource == null) {
+            checkFits(content);
+        }
+        UUID id = turn.newUuid();
+        String deduplicationId = settings.fifo() ? requireNonNullElse(content.deduplicationId(), id.toString()) : null;
+        appendNew(
+                new StoredMessage(id, content.withDeduplicationId(deduplicationId), deadLetterSource),
+                settings.delaySeconds());
+    }
+
     /** Takes entries from the hand-off, and returns the refusals by index. */
     Map<Integer, Refusal> takeOver(Address sender, List<byte[]> payloads) {
         Map<Integer, Refusal> refusals = new HashMap<>();
@@ -160,12 +173,16 @@ final class Intake {
     }
 
     private Send.Accepted appendNew(MessageContent content, int delaySeconds) {
-        UUID id = turn.newUuid();
+        return appendNew(new StoredMessage(turn.newUuid(), content, null), delaySeconds);
+    }
+
+    private Send.Accepted appendNew(StoredMessage message, int delaySeconds) {
+        MessageContent content = message.content();
         Arrival arrival = new Arrival(content.groupId(), turn.now(), visibleAt(delaySeconds), 0, 0);
-        long sequence = queue.backlog.append(new StoredMessage(id, content, null).encode(), arrival, turn.now());
+        long sequence = queue.backlog.append(message.encode(), arrival, turn.now());
         queue.traffic.sent++;
         queue.traffic.sentBytes += content.size();
-        return new Send.Accepted(id, sequence);
+        return new Send.Accepted(message.id(), sequence);
     }
 
     private long visibleAt(int delaySeconds) {

@@ -17,32 +17,39 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Messages on their way to another queue. Each stays here, hidden, until that queue has committed it, so a refused
  * move leaves one unchanged copy in its old place.
  */
 final class OutgoingMoves {
-    private static final int VERSION = 1;
+    private static final int VERSION = 2;
 
     /** Well within one delivery of the outbox. */
     private static final long BYTES_TOGETHER = Outbox.BYTES_PER_DELIVERY / 2;
 
-    private record Note(long sequence, boolean byMoveTask) {
+    private record Note(long sequence, boolean byMoveTask, boolean selected) {
+        /** Only a selected message needs the second version, so that a node of the release before can settle the rest. */
         byte[] encode() {
-            return new Encoder(VERSION).number(sequence).flag(byMoveTask).toBytes();
+            Encoder out = new Encoder(selected ? VERSION : 1).number(sequence).flag(byMoveTask);
+            return (selected ? out.flag(true) : out).toBytes();
         }
 
         static Note decode(byte[] stored) {
             Decoder in = new Decoder(stored, VERSION);
-            return new Note(in.number(), in.flag());
+            return new Note(in.number(), in.flag(), in.version() >= 2 && in.flag());
         }
     }
 
     final Outbox outbox;
 
-    /** Receives that wait for their dead letters to arrive. */
+    /** Receives that wait for their dead letters to arrive, and operators who wait for the messages that they move. */
     final WaitList settlements = new WaitList();
+
+    /** Why the other queue last refused a message that an operator had selected. */
+    @Nullable
+    Refusal lastSelectedRefusal;
 
     private final Queue queue;
 
@@ -94,7 +101,7 @@ final class OutgoingMoves {
                 turn.replyHolds(slot.size());
                 Handover dead = new Handover.DeadLettered(
                         message.id(), message.content(), slot.sentAt(), slot.receiveCount(), slot.firstReceivedAt());
-                depart(slot, Queues.address(policy.target()), dead, false);
+                depart(slot, Queues.address(policy.target()), dead, new Note(slot.sequence(), false, false));
             } else if (fifo) {
                 groupsStaying.add(slot.group());
             }
@@ -112,13 +119,17 @@ final class OutgoingMoves {
     }
 
     void redrive(Slot slot, StoredMessage message, Address destination) {
-        depart(slot, destination, new Handover.Redriven(message.content()), true);
+        depart(slot, destination, new Handover.Redriven(message.content()), new Note(slot.sequence(), true, false));
     }
 
-    private void depart(Slot slot, Address destination, Handover handover, boolean byMoveTask) {
+    void moveSelected(Slot slot, StoredMessage message, Address destination) {
+        depart(slot, destination, new Handover.Redriven(message.content()), new Note(slot.sequence(), false, true));
+    }
+
+    private void depart(Slot slot, Address destination, Handover handover, Note note) {
         queue.backlog.beginMove(slot);
         unsettled++;
-        outbox.add(destination, new Note(slot.sequence(), byMoveTask).encode(), handover.encode());
+        outbox.add(destination, note.encode(), handover.encode());
     }
 
     void settled(Turn turn, List<Sender.Settlement> settled) {
@@ -135,7 +146,10 @@ final class OutgoingMoves {
             } else if (slot != null) {
                 queue.backlog.moveRefused(slot);
             }
-            queue.traffic.moved(notes.get(i).byMoveTask(), refusal);
+            queue.traffic.moved(notes.get(i).byMoveTask() || notes.get(i).selected(), refusal);
+            if (notes.get(i).selected() && refusal != null) {
+                lastSelectedRefusal = refusal;
+            }
             if (notes.get(i).byMoveTask()) {
                 queue.moveTasks.settled(refusal);
             }

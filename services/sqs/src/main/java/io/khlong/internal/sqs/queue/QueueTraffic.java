@@ -31,6 +31,7 @@ public final class QueueTraffic {
     long deduplicated;
     long deleted;
     long deadLettersIn;
+    long purged;
 
     /** Why another queue last refused a message from this one, unless a move has worked since. */
     @Nullable
@@ -42,7 +43,7 @@ public final class QueueTraffic {
     private long redriven;
     private long movesRefused;
     private long expiredBeforePurge;
-    private long purged;
+
     private long lastReceiveAt;
 
     void received(int messages, long now) {
@@ -51,11 +52,11 @@ public final class QueueTraffic {
         lastReceiveAt = now;
     }
 
-    void moved(boolean byMoveTask, @Nullable Refusal refusal) {
+    void moved(boolean redrive, @Nullable Refusal refusal) {
         lastRefusal = refusal == null ? null : refusal.detail();
         if (refusal != null) {
             movesRefused++;
-        } else if (byMoveTask) {
+        } else if (redrive) {
             redriven++;
         } else {
             deadLettered++;

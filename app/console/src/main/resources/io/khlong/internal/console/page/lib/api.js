@@ -11,6 +11,11 @@ export function ask(question, parameters) {
   return request("GET", `console/api/${question}`, parameters);
 }
 
+/** Asks the admin API, as a script would. */
+export function admin(path, parameters) {
+  return request("GET", `api/v1/${path}`, parameters);
+}
+
 export async function request(method, path, parameters = {}) {
   const url = urlOf(path);
   url.search = new URLSearchParams(Object.entries({ ...scope, ...parameters }).filter(([, value]) => value != null));

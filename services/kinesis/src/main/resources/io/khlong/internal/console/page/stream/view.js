@@ -1,4 +1,4 @@
-import { ask } from "../lib/api.js";
+import { admin, ask } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { bytes, count, duration, perSecond, time } from "../lib/format.js";
 import { rate, record } from "../lib/samples.js";
@@ -33,7 +33,7 @@ export function streamView(name, signal) {
         (tab) =>
           paged(
             tab,
-            (from) => ask("stream/shards", { name, from }),
+            (from) => admin("stream/shards", { name, from }),
             (reply) => shards(name, reply.shards),
           ).element,
       ],
@@ -113,8 +113,8 @@ function peek(name, shard) {
   const row = (each) =>
     disclosure(
       each.sequenceNumber,
-      [payloadExcerpt(each.body), h("time", {}, time(each.arrivedAt))],
-      payloadBlock(each.body),
+      [payloadExcerpt(each.data), h("time", {}, time(each.arrivedAt))],
+      payloadBlock(each.data),
       facts([
         ["Partition key", each.partitionKey],
         ["Sequence number", h("code", {}, each.sequenceNumber)],
@@ -123,7 +123,8 @@ function peek(name, shard) {
   const draw = ({ records }) => (records.length ? records.map(row) : empty("No records", "This shard holds none."));
   // Loaded once for each page, or new records would push away the one being read.
   const pages = new Map();
-  const load = (from) => pages.get(from) ?? pages.set(from, ask("stream/records", { name, shard, from })).get(from);
+  const read = (from) => admin("stream/records", { name, shard, from, order: "newest" });
+  const load = (from) => pages.get(from) ?? pages.set(from, read(from)).get(from);
   const dialog = viewDialog(
     `Newest records of ${shard}`,
     h("div", { class: "card rows" }, paged(visit.signal, load, draw).element),

@@ -1,4 +1,4 @@
-import { ask } from "../lib/api.js";
+import { admin, ask } from "../lib/api.js";
 import { arnOf } from "../lib/aws.js";
 import { h } from "../lib/dom.js";
 import { count, duration, perSecond, plural, short, time } from "../lib/format.js";
@@ -15,11 +15,11 @@ import { sqs } from "./api.js";
 import { receive } from "./receive.js";
 
 const STATES = {
-  READY: ["Ready", "good"],
-  IN_FLIGHT: ["In flight", "info"],
-  DELAYED: ["Delayed", "warn"],
-  MOVING: ["Moving", "info"],
-  GONE: ["Gone", "quiet"],
+  ready: ["Ready", "good"],
+  inFlight: ["In flight", "info"],
+  delayed: ["Delayed", "warn"],
+  moving: ["Moving", "info"],
+  gone: ["Gone", "quiet"],
 };
 
 /** Every way in and out, for whoever is looking for a message that is not here. */
@@ -97,7 +97,7 @@ function messages(name, signal) {
     // A message that is being read stays, although a consumer has taken it.
     const isWholeQueue = !wanted.state && !wanted.search && isFirstPage();
     const gone = shown.filter((old) => isWholeQueue && isOpen(old) && !listed.some(({ id }) => id === old.id));
-    const found = (shown = [...gone.map((old) => ({ ...old, state: "GONE" })), ...listed]);
+    const found = (shown = [...gone.map((old) => ({ ...old, state: "gone" })), ...listed]);
     if (found.length) {
       return found.map((message) => messageRow(message, now));
     }
@@ -107,7 +107,7 @@ function messages(name, signal) {
   };
   const { element, restart, isFirstPage } = paged(
     signal,
-    (from) => ask("queue/messages", { name, from, ...wanted }),
+    (from) => admin("queue/messages", { name, from, search: wanted.search, state: wanted.state || null }),
     draw,
   );
   const narrow = (key) => (value) => {
@@ -133,25 +133,27 @@ function messages(name, signal) {
 }
 
 function messageRow(message, now) {
-  const isHidden = message.state === "IN_FLIGHT" || message.state === "DELAYED";
+  const body = { text: message.body, bytes: new Blob([message.body]).size };
   const source = message.deadLetterSource;
-  const envelope = envelopeOf(message.body.text);
+  const envelope = envelopeOf(body.text);
   return disclosure(
     message.id,
     [
       h("span", { class: "lead" }, badge(...STATES[message.state])),
-      envelope ? [badge(envelope.topic, "topic"), excerpt(envelope.message)] : payloadExcerpt(message.body),
+      envelope ? [badge(envelope.topic, "topic"), excerpt(envelope.message)] : payloadExcerpt(body),
       h("span", { class: "muted" }, message.receiveCount > 0 && plural(message.receiveCount, "receive")),
       h("time", {}, time(message.sentAt)),
     ],
-    payloadBlock(message.body),
+    payloadBlock(body),
     facts([
       ["Message id", h("code", {}, message.id)],
-      ["Visible in", isHidden && duration(message.hiddenUntil - now)],
+      ["Visible in", message.hiddenUntil && duration(message.hiddenUntil - now)],
       ["Group", message.groupId],
       ["Deduplication id", message.deduplicationId],
       ["Dead letter of", source && h("a", { href: href("queue", source) }, source)],
-      ...attributeFacts(message.attributes),
+      ...attributeFacts(
+        Object.entries(message.attributes).map(([name, { type, value }]) => ({ name, type, value: { text: value } })),
+      ),
     ]),
   );
 }

@@ -1,19 +1,24 @@
 package io.khlong.internal.system.cluster;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.khlong.internal.engine.machine.Address;
+import io.khlong.internal.plugin.cli.Terminal;
 import io.khlong.internal.plugin.config.StartException;
 import io.khlong.internal.server.DatabaseOptions;
 import io.khlong.internal.server.KhlongServer;
 import io.khlong.internal.server.ServerOptions;
+import io.khlong.internal.server.cli.ClientCommands;
 import io.khlong.internal.store.postgres.LocalPostgres;
 import io.khlong.internal.system.support.Await;
 import io.khlong.internal.system.support.Clients;
 import io.khlong.internal.system.support.RawAws;
 import io.khlong.internal.system.support.RawHttp;
 import io.khlong.internal.system.support.TestServer;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -308,6 +313,43 @@ class AnyNodeTest {
     }
 
     @Test
+    void theCommandLineWorksThroughANodeThatHoldsNeitherResource() {
+        String from = TestServer.uniqueName();
+        String to = TestServer.uniqueName();
+        URI stranger = strangersTo("queue", from).get(0);
+        SqsClient sqs = client(SqsClient.builder(), stranger);
+        sqs.createQueue(queue -> queue.queueName(from));
+        sqs.createQueue(queue -> queue.queueName(to));
+        String lines = "{'body':'go','attributes':{'a':'1'},'deadLetterSource':'" + to + "'} {'body':'drop'}";
+
+        assertThat(command(stranger, lines.replace('\'', '"'), "queue load " + from + " -"))
+                .contains("Loaded 2");
+        assertThat(command(stranger, "", "queue move " + from + " --attribute a=1"))
+                .contains("Moved 1");
+        assertThat(command(stranger, "", "queue release " + from)).contains("Released 0");
+        assertThat(command(stranger, "", "queue delete " + from + " --text drop"))
+                .contains("Deleted 1");
+        assertThat(command(strangersTo("queue", to).get(0), "", "queue dump " + to))
+                .hasLineCount(1)
+                .contains("\"go\"");
+
+        URI other = strangersTo("stream", from).get(0);
+        KinesisClient kinesis = client(KinesisClient.builder(), other);
+        kinesis.createStream(stream -> stream.streamName(from).shardCount(1));
+        kinesis.putRecord(put -> put.streamName(from).partitionKey("k").data(SdkBytes.fromUtf8String("far")));
+        assertThat(command(other, "", "stream tail " + from + " --since 1h --no-follow"))
+                .contains("far");
+        assertThat(command(other, "", "status")).contains("on 3 nodes");
+    }
+
+    private static String command(URI node, String input, String words) {
+        ByteArrayOutputStream output = new ByteArrayOutputStream();
+        Terminal terminal = new Terminal(new ByteArrayInputStream(input.getBytes(UTF_8)), output, System.err);
+        ClientCommands.run(List.of(words.split(" ")), Map.of("KHLONG_ENDPOINT", node.toString()), terminal);
+        return output.toString(UTF_8);
+    }
+
+    @Test
     void theConsoleSeesEveryQueueButOnlyItsOwnerReportsItsMetrics() {
         String name = TestServer.uniqueName();
         URI stranger = strangersTo("queue", name).get(0);
@@ -318,7 +360,7 @@ class AnyNodeTest {
         assertThat(RawHttp.get(stranger + "/_khlong/console/api/overview?name=" + name)
                         .body())
                 .contains("\"ready\":1");
-        assertThat(RawHttp.get(stranger + "/_khlong/console/api/queue/messages?name=" + name)
+        assertThat(RawHttp.get(stranger + "/_khlong/api/v1/queue/messages?name=" + name)
                         .body())
                 .contains("seen from afar");
         assertThat(RawHttp.get(stranger + "/_khlong/metrics").body())

@@ -7,6 +7,7 @@ import io.khlong.internal.kit.JsonDocuments;
 import io.khlong.internal.system.support.RawHttp;
 import io.khlong.internal.system.support.StandIn;
 import io.khlong.internal.system.support.TestServer;
+import java.net.URI;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -123,15 +124,16 @@ class ExplainTest {
         "topic?name=absent,404",
         "topic?name=,400",
         "topic,400",
-        "queue/messages?name=absent,400",
-        "queue/messages?name=q&from=9999999999999999999,400",
-        "queue/messages?name=q&state=x,400",
-        "stream/records?name=absent&shard=x,400",
+        "../../api/v1/queue/messages?name=absent,404",
+        "../../api/v1/queue/messages?name=q&from=9999999999999999999,400",
+        "../../api/v1/queue/messages?name=q&state=x,400",
+        "../../api/v1/stream/records?name=absent&shard=x,404",
         "overview?region=%3C,400",
         "other,404"
     })
     void aBadQuestionGetsAReason(String question, int status) {
-        var response = RawHttp.get(aws.consoleUrl(question));
+        var response =
+                RawHttp.get(URI.create(aws.consoleUrl(question)).normalize().toString());
 
         assertThat(response.statusCode()).isEqualTo(status);
         assertThat(JsonDocuments.parseObject(response.body()).path("error").asString())

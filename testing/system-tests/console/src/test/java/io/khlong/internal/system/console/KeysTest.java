@@ -25,6 +25,7 @@ import software.amazon.awssdk.services.sqs.SqsClient;
 
 class KeysTest {
     private static final String API = "/_khlong/console/api/";
+    private static final String ADMIN = "/_khlong/api/v1/";
 
     @RegisterExtension
     static final TestServer SERVER = Keys.server(
@@ -64,7 +65,7 @@ class KeysTest {
                 .noneMatch(reply -> reply.contains(OWNERS_ACCOUNT) || reply.contains("of-owner"));
         assertThat(Stream.of(
                                 API + "overview?account=" + OWNERS_ACCOUNT,
-                                API + "queue/messages?name=of-owner&account=" + OWNERS_ACCOUNT,
+                                ADMIN + "queue/messages?name=of-owner&account=" + OWNERS_ACCOUNT,
                                 "/_aws/sqs/messages/us-east-1/" + OWNERS_ACCOUNT + "/of-owner",
                                 "/_aws/sqs/messages?QueueUrl=/" + OWNERS_ACCOUNT + "/of-owner")
                         .map(path -> get(STRANGER, path).statusCode()))
@@ -75,10 +76,10 @@ class KeysTest {
     void seeingNumbersDoesNotAllowSeeingMessages() {
         assertThat(get("watcher", "/_khlong/metrics").body()).contains("of-owner");
         assertThat(Stream.of(
-                                API + "queue/messages?name=of-owner",
+                                ADMIN + "queue/messages?name=of-owner",
                                 API + "queue/groups?name=of-owner",
                                 API + "topic/publishes?name=t",
-                                API + "stream/records?name=s&shard=s",
+                                ADMIN + "stream/records?name=s&shard=s",
                                 API + "firehose/records?name=f",
                                 "/_aws/sqs/messages?QueueUrl=of-owner")
                         .map(path -> get("watcher", path).statusCode()))

@@ -3,6 +3,7 @@ package io.khlong.internal.system.security;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.khlong.internal.plugin.cli.ProgressBar;
 import io.khlong.internal.server.KhlongServer;
 import io.khlong.internal.server.OfflineStore;
 import io.khlong.internal.server.Transfers;
@@ -69,7 +70,8 @@ class SafeDefaultsTest {
         }
         Transfers.export(
                 new OfflineStore(folder.resolve("data"), null),
-                Files.copy(folder.resolve("usual-file"), folder.resolve("backup")));
+                Files.copy(folder.resolve("usual-file"), folder.resolve("backup")),
+                ProgressBar.hidden());
 
         assertThat(permissionsOf("backup")).isEqualTo("rw-------");
         assertThat(List.of(permissionsOf("data"), permissionsOf("data/buckets/out")))

@@ -3,15 +3,19 @@ package io.khlong.internal.system.simulation;
 import static io.khlong.internal.system.simulation.World.require;
 
 import io.khlong.internal.backlog.Backlog;
+import io.khlong.internal.backlog.Slot;
 import io.khlong.internal.engine.machine.Address;
 import io.khlong.internal.sqs.message.EntryResult;
 import io.khlong.internal.sqs.message.Received;
 import io.khlong.internal.sqs.queue.ChangeVisibility;
 import io.khlong.internal.sqs.queue.Delete;
+import io.khlong.internal.sqs.queue.MessageScan;
+import io.khlong.internal.sqs.queue.MessageSelection;
 import io.khlong.internal.sqs.queue.MoveCommands;
 import io.khlong.internal.sqs.queue.QueueCommands;
 import io.khlong.internal.sqs.queue.Queues;
 import io.khlong.internal.sqs.queue.Receive;
+import io.khlong.internal.sqs.queue.SelectionCommands;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -124,6 +128,29 @@ final class QueueConsumer implements Actor {
                             this,
                             counts,
                             kept);
+                },
+                () -> {});
+    }
+
+    /** As an operator does, to a message in any state, in a queue that is sent to directly. */
+    void deleteSelected() {
+        List<Item> accepted = outlet.feed.acceptedBefore(world.tick());
+        if (accepted.isEmpty()) {
+            return;
+        }
+        Item item = accepted.get(Math.max(0, accepted.size() - 1 - world.random.nextInt(10)));
+        mayBeDeleted(item);
+        outlet.excuse(item);
+        MessageSelection selection = MessageSelection.of(Set.of(Slot.State.values()), "item-" + item.number + ";");
+        world.call(
+                queues.get(0),
+                new SelectionCommands.Remove(new MessageScan(selection, 0, Long.MAX_VALUE, Long.MAX_VALUE), false),
+                (outcome, span) -> {
+                    require(outcome.changed() <= 1, "only what is selected is deleted", this, item);
+                    if (outcome.changed() == 1) {
+                        deletedTicks.putIfAbsent(item, world.tick());
+                        world.count("deletions of selected messages");
+                    }
                 },
                 () -> {});
     }

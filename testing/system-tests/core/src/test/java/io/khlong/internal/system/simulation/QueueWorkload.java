@@ -1,13 +1,18 @@
 package io.khlong.internal.system.simulation;
 
+import io.khlong.internal.backlog.Slot;
 import io.khlong.internal.engine.machine.Address;
+import io.khlong.internal.sqs.queue.MessageScan;
+import io.khlong.internal.sqs.queue.MessageSelection;
 import io.khlong.internal.sqs.queue.MoveCommands;
+import io.khlong.internal.sqs.queue.MoveSelected;
 import io.khlong.internal.sqs.queue.QueueCommands;
 import io.khlong.internal.sqs.queue.Queues;
 import io.khlong.internal.sqs.settings.RedrivePolicy;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** The queues that clients send to, and what is done to them. */
 final class QueueWorkload {
@@ -39,6 +44,7 @@ final class QueueWorkload {
         mix.often(4, producer::send);
         QueueConsumer consumer = mix.consume(consumerWeight, new Outlet(name, producer.feed, Mix.orderOf(name)), queue);
         mix.often(1, consumer::countMessages);
+        mix.rarely(consumer::deleteSelected);
     }
 
     /** On a queue of its own, since any write there would show a former owner that it has been fenced. */
@@ -58,9 +64,26 @@ final class QueueWorkload {
                 mix.consume(5, new Outlet(queue.name(), producer.feed, Outlet.Order.NONE), queue, dead);
         mix.often(3, consumer::receiveAndFail);
         mix.often(1, () -> startOrCancelMove(dead));
+        mix.often(1, () -> moveSome(dead, queue));
         if (world.chance(2)) {
             mix.often(1, () -> allowOrRefuseDeadLetters(dead));
         }
+    }
+
+    /** As an operator does. A FIFO group keeps its order only if none of it is left out. */
+    private void moveSome(Address dead, Address source) {
+        String text = Queues.isFifo(dead.name()) || world.chance(2) ? "" : world.random.nextInt(10) + ";";
+        MessageScan scan = new MessageScan(
+                MessageSelection.of(Set.of(Slot.State.values()), text), 0, Long.MAX_VALUE, 1 + world.random.nextInt(8));
+        world.call(
+                dead,
+                new MoveSelected(scan, world.chance(2) ? null : source.name(), Set.of(source.name()), false),
+                (outcome, span) -> {
+                    if (outcome.changed() > 0) {
+                        world.count("moves of selected messages");
+                    }
+                },
+                () -> {});
     }
 
     private void startOrCancelMove(Address dead) {

@@ -53,6 +53,8 @@ class SimulationTest {
                             "objects read",
                             "broken uploads",
                             "FIFO dead letters followed",
+                            "moves of selected messages",
+                            "deletions of selected messages",
                             "replays",
                             "messages pushed",
                             "records pushed",

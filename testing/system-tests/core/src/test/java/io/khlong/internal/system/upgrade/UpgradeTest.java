@@ -1,5 +1,6 @@
 package io.khlong.internal.system.upgrade;
 
+import io.khlong.internal.plugin.cli.ProgressBar;
 import io.khlong.internal.server.DatabaseOptions;
 import io.khlong.internal.server.KhlongServer;
 import io.khlong.internal.server.OfflineStore;
@@ -49,7 +50,7 @@ class UpgradeTest {
     @ParameterizedTest
     @MethodSource("dataFolders")
     void anExportImportsWithEveryKindOfState(Fixture fixture) throws IOException {
-        Transfers.importInto(new OfflineStore(data, null), fixture.exportFile(), false);
+        Transfers.importInto(new OfflineStore(data, null), fixture.exportFile(), false, ProgressBar.hidden());
         check(data, fixture);
     }
 
