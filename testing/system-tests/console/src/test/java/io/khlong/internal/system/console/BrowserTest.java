@@ -1,5 +1,6 @@
 package io.khlong.internal.system.console;
 
+import io.khlong.internal.system.support.RawAws;
 import static io.khlong.internal.system.support.Await.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -68,6 +69,31 @@ class BrowserTest {
         BROWSER.clickOn("tbody .danger");
         BROWSER.submit();
         BROWSER.expect(".panel", "No queues");
+    }
+
+    @Test
+    void aBucketsKeysAndATablesItemsAreShownAsText() {
+        String[] signed = {
+            "Authorization",
+            "AWS4-HMAC-SHA256 Credential=" + aws.account + "/20300101/us-east-1/s3/aws4_request, Signature=0"
+        };
+        String bucket = SERVER.endpoint() + "/shown";
+        RawHttp.put(bucket, "", signed);
+        RawHttp.put(bucket + "/" + URLEncoder.encode(HOSTILE + FOREIGN, UTF_8).replace("+", "%20"), "text", signed);
+        RawAws tables = new RawAws(SERVER.endpoint());
+        tables.tables("CreateTable", """
+                {'TableName': 'shown', 'BillingMode': 'PAY_PER_REQUEST',
+                 'KeySchema': [{'AttributeName': 'id', 'KeyType': 'HASH'}],
+                 'AttributeDefinitions': [{'AttributeName': 'id', 'AttributeType': 'S'}]}""");
+        tables.tables("PutItem", "{'TableName': 'shown', 'Item': {'id': {'S': '%s'}}}", HOSTILE);
+
+        visit("bucket/shown");
+        BROWSER.expect("tbody", HOSTILE + FOREIGN);
+        BROWSER.click("Undelivered events");
+        BROWSER.expect(".panel", "No undelivered events");
+
+        BROWSER.open(SERVER.endpoint() + "/_khlong/#/table/shown?region=us-east-1&account=000000000000");
+        BROWSER.expect(".panel", HOSTILE);
     }
 
     @Test
