@@ -44,8 +44,8 @@ final class Recovery {
     }
 
     static String describe(Address address) {
-        return "The " + address.kind() + " " + address.name() + " of account " + address.account() + " in "
-                + address.region();
+        return "The " + address.kind() + " " + address.name()
+                + (address.account().isEmpty() ? "" : " of account " + address.account() + " in " + address.region());
     }
 
     Collection<SetAside> setAside() {

@@ -42,6 +42,11 @@ public interface AccessRules {
         return false;
     }
 
+    /** For a batch that guards itself: whether a key's policy refuses only the entries that it denies, and not the call. */
+    default boolean isJudgedByEntry(String operation) {
+        return false;
+    }
+
     /** Whether its resource is read from a token. If that is damaged, it names nothing that could refuse the call. */
     default boolean isNamedByToken(String operation) {
         return false;

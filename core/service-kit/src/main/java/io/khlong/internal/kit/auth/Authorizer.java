@@ -51,7 +51,7 @@ public final class Authorizer implements Interceptor {
             return command;
         }
         deferred.taken = true;
-        return new Protected.Guarded<>(deferred.claim, command);
+        return new Protected.Guarded<>(deferred.claim(), command);
     }
 
     /**
@@ -64,7 +64,7 @@ public final class Authorizer implements Interceptor {
             return null;
         }
         deferred.taken = true;
-        return deferred.others.apply(need);
+        return deferred.claims.apply(need);
     }
 
     @Override
@@ -90,16 +90,18 @@ public final class Authorizer implements Interceptor {
         Address holder =
                 rules.guardsItself(call.operation().name()) ? needs.get(0).holder() : null;
         if (holder != null) {
-            Deferred deferred = new Deferred(
-                    claimOf(key, principal, needs.get(0), needs.get(0).resource()),
-                    other -> claimOf(key, principal, other, other.resource()));
+            Deferred deferred = new Deferred(needs.get(0), need -> claimOf(key, principal, need, need.resource()));
+            if (!rules.isJudgedByEntry(call.operation().name())) {
+                // The key's own denial comes before the handler does anything.
+                var unused = deferred.claim();
+            }
             request.attach(deferred);
             CompletableFuture<O> outcome = call.proceed();
             // A handler that finds fault with its input sends no command, but a refusal still comes first, as on AWS.
             return deferred.taken || rules.isNamedByToken(call.operation().name())
                     ? outcome
                     : outcome.handle((output, failure) -> deferred.taken)
-                            .thenCompose(taken -> taken ? PASSED : ask(holder, deferred.claim))
+                            .thenCompose(taken -> taken ? PASSED : ask(holder, deferred.claim()))
                             .thenCompose(passed -> outcome);
         }
         return checkAll(key, principal, rules, needs)
@@ -176,13 +178,21 @@ public final class Authorizer implements Interceptor {
 
     /** A claim that is left for the handler to send with its command. */
     private static final class Deferred {
-        final Claim claim;
-        final Function<Permission, Claim> others;
+        final Function<Permission, Claim> claims;
         volatile boolean taken;
+        private final Permission first;
+        private @Nullable Claim claim;
 
-        Deferred(Claim claim, Function<Permission, Claim> others) {
-            this.claim = claim;
-            this.others = others;
+        Deferred(Permission first, Function<Permission, Claim> claims) {
+            this.first = first;
+            this.claims = claims;
+        }
+
+        Claim claim() {
+            if (claim == null) {
+                claim = claims.apply(first);
+            }
+            return claim;
         }
     }
 

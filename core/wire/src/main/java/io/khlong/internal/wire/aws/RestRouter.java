@@ -126,6 +126,10 @@ public final class RestRouter implements HttpHandler {
                 new Invocation(exchange, protocol).run(service, route, new AwsRequest(call, caller, publicUrl));
             };
             if (RestXmlInput.hasData(route.operation().input())) {
+                if (call.payload().isAbsent()) {
+                    throw ErrorCode.of("MissingContentLength", 411)
+                            .because("You must provide the Content-Length HTTP header.");
+                }
                 run.accept(NO_DOCUMENT);
             } else {
                 withDocument(call, protocol, run);

@@ -12,6 +12,7 @@ import io.khlong.internal.wire.shape.Bound;
 import io.khlong.internal.wire.shape.MalformedInputException;
 import io.khlong.internal.wire.shape.StructureShape;
 import io.khlong.internal.wire.text.Excerpt;
+import io.khlong.internal.wire.text.XmlText;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.util.AsciiString;
 import java.util.HexFormat;
@@ -103,8 +104,9 @@ final class RestXmlProtocol implements WireProtocol {
                         "application/xml",
                         out -> XmlSink.restDocument(out, "Error", "", xml -> {
                             xml.element("Code", error.code().shape());
-                            xml.element("Message", error.getMessage());
-                            error.details().forEach(xml::element);
+                            // An error that repeats bad input must still be readable.
+                            xml.element("Message", XmlText.replaceForbidden(error.getMessage()));
+                            error.details().forEach((name, text) -> xml.element(name, XmlText.replaceForbidden(text)));
                             xml.element("RequestId", requestId);
                             xml.element("HostId", requestId);
                         }));

@@ -12,9 +12,10 @@ import org.jspecify.annotations.Nullable;
  * @param serverNames the server's own names, in lower case, in front of which a bucket's can stand
  */
 public record VirtualHosts(List<String> serverNames) {
-    private static final Pattern UNDER_S3 = Pattern.compile("(.+)\\.s3[.-].+");
+    private static final Pattern UNDER_S3 = Pattern.compile(
+            "(.+)\\.s3(?:[.-][a-z0-9.-]+)?\\.(?:amazonaws\\.com(?:\\.cn)?|localhost(?:\\.localstack\\.cloud)?)");
 
-    /** For a name of the form BUCKET.s3.ANYTHING, which can only mean a bucket. Otherwise null. */
+    /** For a name of the form BUCKET.s3 under AWS's domain or localhost, which can only mean a bucket. Otherwise null. */
     @Nullable
     String certainBucketIn(@Nullable String authority) {
         if (authority == null || !authority.contains(".s3")) {
@@ -45,7 +46,9 @@ public record VirtualHosts(List<String> serverNames) {
                 shortest = host.substring(0, length);
             }
         }
-        return shortest;
+        return shortest != null && shortest.endsWith(".s3")
+                ? shortest.substring(0, shortest.lastIndexOf('.'))
+                : shortest;
     }
 
     /** Without the port and any final dot, and in lower case. */

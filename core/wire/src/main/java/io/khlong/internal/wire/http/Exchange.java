@@ -60,6 +60,11 @@ public final class Exchange {
         return arriving == null ? BodyStream.of(body) : arriving;
     }
 
+    /** If not, it is in memory, and has been counted. */
+    public boolean isBodyArriving() {
+        return arriving != null;
+    }
+
     /** Sets memory aside for a part of a REST request's data, and completes with the action that gives it back. */
     public CompletableFuture<Runnable> reserveBodyPart(long bytes) {
         BodyBudget budget = connection.peer.shared.bodyParts();

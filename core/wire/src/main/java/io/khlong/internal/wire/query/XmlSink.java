@@ -25,6 +25,7 @@ import java.util.function.Consumer;
 import javax.xml.XMLConstants;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamWriter;
+import org.codehaus.stax2.XMLStreamWriter2;
 import org.jspecify.annotations.Nullable;
 
 /** Streams a reply in XML. */
@@ -40,28 +41,30 @@ public final class XmlSink implements ShapeSink {
     }
 
     private final XMLStreamWriter xml;
+    private final boolean rest;
     private @Nullable String flattenedAs;
 
-    private XmlSink(XMLStreamWriter xml) {
+    private XmlSink(XMLStreamWriter xml, boolean rest) {
         this.xml = xml;
+        this.rest = rest;
     }
 
     public static void document(OutputStream out, String root, String namespace, Consumer<XmlSink> content) {
-        write(out, true, root, namespace, content);
+        write(out, false, root, namespace, content);
     }
 
     private static void write(
-            OutputStream out, boolean declared, String root, String namespace, Consumer<XmlSink> content) {
+            OutputStream out, boolean rest, String root, String namespace, Consumer<XmlSink> content) {
         try {
             XMLStreamWriter xml = FACTORY.createXMLStreamWriter(out, "UTF-8");
-            if (declared) {
+            if (!rest) {
                 xml.writeStartDocument("UTF-8", "1.0");
             }
             xml.writeStartElement(root);
             if (!namespace.isEmpty()) {
                 xml.writeDefaultNamespace(namespace);
             }
-            content.accept(new XmlSink(xml));
+            content.accept(new XmlSink(xml, rest));
             xml.writeEndElement();
             xml.writeEndDocument();
             xml.close();
@@ -77,13 +80,13 @@ public final class XmlSink implements ShapeSink {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        write(out, false, root, namespace, content);
+        write(out, true, root, namespace, content);
     }
 
     /** One element, for a document that is written in parts. */
     public static void fragment(OutputStream out, String name, Consumer<XmlSink> content) {
         try {
-            XmlSink sink = new XmlSink(FACTORY.createXMLStreamWriter(out, "UTF-8"));
+            XmlSink sink = new XmlSink(FACTORY.createXMLStreamWriter(out, "UTF-8"), false);
             sink.element(name, () -> content.accept(sink));
             sink.xml.close();
         } catch (XMLStreamException e) {
@@ -163,10 +166,25 @@ public final class XmlSink implements ShapeSink {
     @Override
     public void string(String value) {
         try {
-            xml.writeCharacters(XmlText.replaceForbidden(value));
+            if (rest) {
+                writeExactly(value);
+            } else {
+                xml.writeCharacters(XmlText.replaceForbidden(value));
+            }
         } catch (XMLStreamException e) {
             throw new IllegalStateException(e);
         }
+    }
+
+    /** A changed key would name another object, so like S3 this writes references that XML 1.0 does not allow. */
+    private void writeExactly(String value) throws XMLStreamException {
+        String left = value;
+        for (int at = XmlText.indexOfForbidden(left); at >= 0; at = XmlText.indexOfForbidden(left)) {
+            xml.writeCharacters(left.substring(0, at));
+            ((XMLStreamWriter2) xml).writeRaw("&#x" + Integer.toHexString(left.charAt(at)) + ";");
+            left = left.substring(at + 1);
+        }
+        xml.writeCharacters(left);
     }
 
     @Override

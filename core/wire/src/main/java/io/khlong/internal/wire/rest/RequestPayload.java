@@ -32,6 +32,7 @@ public final class RequestPayload {
     private final BodyStream body;
     private final @Nullable AwsChunked framing;
     private final long length;
+    private final boolean absent;
     private final String declaredSha256;
     private final @Nullable MessageDigest digest;
     private Map<String, String> trailers = Map.of();
@@ -59,13 +60,20 @@ public final class RequestPayload {
         if (declared != null && !Alphabet.DIGITS.spells(declared, 18)) {
             throw new BodyException(400, "InvalidArgument", "The length of the content must be a whole number.");
         }
-        boolean open = framed || exchange.header(HttpHeaderNames.TRANSFER_ENCODING) != null;
-        length = declared != null ? Long.parseLong(declared) : open ? -1 : 0;
+        boolean open =
+                framed || exchange.isBodyArriving() || exchange.header(HttpHeaderNames.TRANSFER_ENCODING) != null;
+        length = declared != null ? Long.parseLong(declared) : open ? -1 : exchange.body().length;
+        absent = declared == null && length == 0;
     }
 
     /** As the request declares it, or -1. */
     public long length() {
         return length;
+    }
+
+    /** Whether the request says nothing of a body, as opposed to having an empty one. */
+    public boolean isAbsent() {
+        return absent;
     }
 
     /** Those of an aws-chunked body, once its last part has been read. */
@@ -81,7 +89,7 @@ public final class RequestPayload {
      */
     public CompletableFuture<BodyPart> next(int maxBytes, Executor hasher) {
         int bytes = (int) (length < 0 ? maxBytes : Math.min(maxBytes, length - readBytes));
-        CompletableFuture<Runnable> room = bytes <= BodyBudget.UNBUDGETED_BYTES && readBytes == 0
+        CompletableFuture<Runnable> room = bytes <= BodyBudget.UNBUDGETED_BYTES && !exchange.isBodyArriving()
                 ? completedFuture(() -> {})
                 : exchange.reserveBodyPart(bytes);
         return room.thenCompose(release -> {

@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Binds an operation's input to the path, query, headers and XML of a request. */
 public final class RestXmlInput {
+    /** The parser throws on a longer one. */
+    private static final int MAX_DATE_LENGTH = 64;
+
     private RestXmlInput() {}
 
     /** Whether the body is data that the handler reads for itself. */
@@ -71,7 +74,7 @@ public final class RestXmlInput {
         }
         if (member.shape() instanceof Scalars.OfTimestamp) {
             // HTTP has a date that cannot be read count as none.
-            Date date = DateFormatter.parseHttpDate(text);
+            Date date = text.length() > MAX_DATE_LENGTH ? null : DateFormatter.parseHttpDate(text);
             return date == null ? null : XmlElement.leaf(name, date.toInstant().toString());
         }
         if (member.shape() instanceof ListShape<?>) {

@@ -1,6 +1,5 @@
 package io.khlong.internal.buckets.api;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -12,9 +11,11 @@ import io.khlong.internal.buckets.model.GetBucketEncryptionRequest;
 import io.khlong.internal.buckets.model.GetBucketLifecycleConfigurationOutput;
 import io.khlong.internal.buckets.model.GetBucketOwnershipControlsOutput;
 import io.khlong.internal.buckets.model.GetBucketPolicyOutput;
+import io.khlong.internal.buckets.model.GetBucketPolicyStatusOutput;
 import io.khlong.internal.buckets.model.GetPublicAccessBlockOutput;
 import io.khlong.internal.buckets.model.LifecycleRule;
 import io.khlong.internal.buckets.model.OwnershipControls;
+import io.khlong.internal.buckets.model.PolicyStatus;
 import io.khlong.internal.buckets.model.PublicAccessBlockConfiguration;
 import io.khlong.internal.buckets.model.PutBucketEncryptionRequest;
 import io.khlong.internal.buckets.model.PutBucketLifecycleConfigurationOutput;
@@ -24,7 +25,7 @@ import io.khlong.internal.buckets.model.ServerSideEncryptionConfiguration;
 import io.khlong.internal.buckets.model.ServerSideEncryptionRule;
 import io.khlong.internal.buckets.object.BucketError;
 import io.khlong.internal.buckets.settings.BucketSettings;
-import io.khlong.internal.kit.PolicyDocument;
+import io.khlong.internal.buckets.settings.ExpiryRule;
 import io.khlong.internal.wire.aws.AwsRequest;
 import io.khlong.internal.wire.aws.Operation;
 import io.khlong.internal.wire.aws.RestService;
@@ -37,17 +38,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The configurations of a bucket that can be set, read and deleted. */
 record BucketConfigurations(BucketClient buckets) {
-    private static final int MAX_POLICY_BYTES = 20 << 10;
     private static final String MINIMUM_TO_TRANSITION = "all_storage_classes_128K";
     private static final String DEFAULT_ENCRYPTION =
             "{\"Rules\":[{\"ApplyServerSideEncryptionByDefault\":{\"SSEAlgorithm\":\"AES256\"},\"BucketKeyEnabled\":false}]}";
-
-    /** What a new bucket has on AWS. */
-    static final BucketSettings DEFAULTS = BucketSettings.NONE
-            .with(BucketSettings.OWNERSHIP, "{\"Rules\":[{\"ObjectOwnership\":\"BucketOwnerEnforced\"}]}")
-            .with(
-                    BucketSettings.PUBLIC_ACCESS,
-                    "{\"BlockPublicAcls\":true,\"IgnorePublicAcls\":true,\"BlockPublicPolicy\":true,\"RestrictPublicBuckets\":true}");
 
     /** One configuration, and the error for a bucket that does not have it. */
     private record Kind(String name, BucketError absent) {}
@@ -77,8 +70,18 @@ record BucketConfigurations(BucketClient buckets) {
         get(routes, BucketsOperations.GET_BUCKET_CORS, CORS);
         put(routes, BucketsOperations.DELETE_BUCKET_CORS, CORS, input -> null);
 
-        put(routes, BucketsOperations.PUT_BUCKET_POLICY, POLICY, input -> checkedPolicy(input.policy()));
+        put(
+                routes,
+                BucketsOperations.PUT_BUCKET_POLICY,
+                POLICY,
+                input -> BucketPolicies.checked(input.policy(), input.bucket()));
         get(routes, BucketsOperations.GET_BUCKET_POLICY, POLICY, GetBucketPolicyOutput::new);
+        routes.add(
+                BucketsOperations.GET_BUCKET_POLICY_STATUS,
+                (input, request) -> buckets.submit(
+                                request, input.bucket(), new BucketCommands.GetDocument(POLICY.name()))
+                        .thenApply(policy -> new GetBucketPolicyStatusOutput(new PolicyStatus(
+                                policy.filter(BucketPolicies::isPublic).isPresent()))));
         put(routes, BucketsOperations.DELETE_BUCKET_POLICY, POLICY, input -> null);
 
         routes.add(BucketsOperations.PUT_BUCKET_LIFECYCLE_CONFIGURATION, this::putLifecycle);
@@ -158,21 +161,6 @@ record BucketConfigurations(BucketClient buckets) {
                 .thenApply(done -> NoOutput.NO_OUTPUT);
     }
 
-    private static String checkedPolicy(String text) {
-        PolicyDocument policy = PolicyDocument.parse(text);
-        if (policy == null) {
-            throw BucketError.MALFORMED_POLICY.about();
-        }
-        if (policy.statementCount() == 0) {
-            throw BucketError.MALFORMED_POLICY.because("Missing required field Statement");
-        }
-        String compact = policy.toJson();
-        if (compact.getBytes(UTF_8).length > MAX_POLICY_BYTES) {
-            throw BucketError.MALFORMED_POLICY.because("Policy exceeds the maximum allowed document size of 20 KB.");
-        }
-        return compact;
-    }
-
     private static String documentOf(PublicAccessBlockConfiguration given) {
         return SettingDocuments.of(
                 PublicAccessBlockConfiguration.SHAPE,
@@ -191,10 +179,10 @@ record BucketConfigurations(BucketClient buckets) {
         }
         String minimum = requireNonNullElse(input.transitionDefaultMinimumObjectSize(), MINIMUM_TO_TRANSITION);
         List<LifecycleRule> rules = LifecycleRules.named(given.rules());
+        List<ExpiryRule> enabled = LifecycleRules.enabled(rules);
         String document = SettingDocuments.of(
                 GetBucketLifecycleConfigurationOutput.SHAPE, new GetBucketLifecycleConfigurationOutput(rules, minimum));
-        BucketSettings settings = new BucketSettings(
-                Map.of(LIFECYCLE.name(), document), Map.of(), LifecycleRules.enabled(rules), List.of());
+        BucketSettings settings = new BucketSettings(Map.of(LIFECYCLE.name(), document), Map.of(), enabled, List.of());
         return configure(request, input.bucket(), LIFECYCLE.name(), settings)
                 .thenApply(done -> new PutBucketLifecycleConfigurationOutput(minimum));
     }

@@ -62,7 +62,7 @@ record BucketOperations(BucketClient buckets) {
         String constraint = requireNonNullElse(given.locationConstraint(), "");
         String region = regionOf(constraint, request.caller().region());
         List<Tag> tags = requireNonNullElse(given.tags(), List.of());
-        BucketSettings settings = BucketConfigurations.DEFAULTS
+        BucketSettings settings = BucketSettings.DEFAULTS
                 .with(BucketSettings.LOCATION, constraint.equals(EU) ? EU : null)
                 .with(BucketSettings.TAGS, TagSets.documentOf(tags));
         boolean repeatable = region.equals(Caller.DEFAULT_REGION) && tags.isEmpty();

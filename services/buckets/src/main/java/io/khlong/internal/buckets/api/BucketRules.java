@@ -3,6 +3,7 @@ package io.khlong.internal.buckets.api;
 import io.khlong.internal.buckets.bucket.Buckets;
 import io.khlong.internal.buckets.model.CreateBucketRequest;
 import io.khlong.internal.buckets.model.DeleteObjectsRequest;
+import io.khlong.internal.buckets.object.UploadId;
 import io.khlong.internal.kit.Arn;
 import io.khlong.internal.kit.access.Claim;
 import io.khlong.internal.kit.auth.AccessRules;
@@ -48,6 +49,16 @@ final class BucketRules implements AccessRules {
                         && !batch.delete().objects().isEmpty()
                 ? batch.delete().objects().get(0).key()
                 : texts.get("Key");
+        UploadId upload =
+                key == null || !texts.containsKey("UploadId") ? null : UploadId.parse(key, texts.get("UploadId"));
+        if (upload != null) {
+            Map.of(
+                            "ACL",
+                            upload.terms().acl(),
+                            "ServerSideEncryption",
+                            upload.terms().encryption())
+                    .forEach((member, asked) -> texts.compute(member, (same, none) -> asked.isEmpty() ? null : asked));
+        }
         Map<ConditionKey, String> facts = new HashMap<>();
         Map.of(
                         "Prefix", ConditionKey.S3_PREFIX,
@@ -76,6 +87,11 @@ final class BucketRules implements AccessRules {
     @Override
     public boolean guardsItself(String operation) {
         return !operation.equals("DeleteBucket");
+    }
+
+    @Override
+    public boolean isJudgedByEntry(String operation) {
+        return operation.equals("DeleteObjects");
     }
 
     private static String actionOf(String operation) {

@@ -47,20 +47,23 @@ record CopySource(String bucket, String key) {
                 request,
                 BucketRules.on(BucketRules.GET_OBJECT, request.caller().region(), bucket, key),
                 BucketClient.expecting(request, "x-amz-source-expected-bucket-owner", new ObjectCommands.Open(key)));
-        return buckets.engine().submit(Buckets.checkedAddress(bucket), open).thenCompose(opened -> {
-            ObjectReader reader = new ObjectReader(buckets.transfers(), opened);
-            return completedFuture(opened.object())
-                    .thenCompose(object -> {
-                        String unmet = conditions.unmet(object);
-                        String failed = unmet != null
-                                ? unmet
-                                : conditions.unchanged(object, buckets.engine().now());
-                        if (failed != null) {
-                            throw BucketError.PRECONDITION_FAILED.about("Condition", HEADER + "-" + failed);
-                        }
-                        return copy.apply(object, reader);
-                    })
-                    .whenComplete((result, failure) -> reader.close());
-        });
+        return CrossOrigin.checkCopy(buckets.engine(), request, bucket)
+                .thenCompose(allowed -> buckets.engine().submit(Buckets.checkedAddress(bucket), open))
+                .thenCompose(opened -> {
+                    ObjectReader reader = new ObjectReader(buckets.transfers(), opened);
+                    return completedFuture(opened.object())
+                            .thenCompose(object -> {
+                                String unmet = conditions.unmet(object);
+                                String failed = unmet != null
+                                        ? unmet
+                                        : conditions.unchanged(
+                                                object, buckets.engine().now());
+                                if (failed != null) {
+                                    throw BucketError.PRECONDITION_FAILED.about("Condition", HEADER + "-" + failed);
+                                }
+                                return copy.apply(object, reader);
+                            })
+                            .whenComplete((result, failure) -> reader.close());
+                });
     }
 }

@@ -11,6 +11,7 @@ import io.khlong.internal.buckets.object.BucketError;
 import io.khlong.internal.buckets.settings.BucketSettings;
 import io.khlong.internal.engine.runtime.Engine;
 import io.khlong.internal.kit.policy.Wildcards;
+import io.khlong.internal.wire.aws.AwsRequest;
 import io.khlong.internal.wire.aws.Failures;
 import io.khlong.internal.wire.rest.RestCall;
 import io.khlong.internal.wire.text.Alphabet;
@@ -77,7 +78,36 @@ final class CrossOrigin {
         String method = requireNonNullElse(
                 call.header("Access-Control-Request-Method"), call.exchange().method());
         String[] path = call.path().split("/", 3);
-        return completedFuture(path.length > 1 ? path[1] : "")
+        return rulesOf(engine, path.length > 1 ? path[1] : "", method)
+                .thenAccept(rules -> apply(rules, call, origin, method));
+    }
+
+    /**
+     * On a server without keys, a bucket's rules are all that stands between a page and its objects. So a page that
+     * one bucket has let in may copy from another only if that lets it read.
+     */
+    static CompletableFuture<Void> checkCopy(Engine engine, AwsRequest request, String source) {
+        RestCall call = BucketClient.restOf(request);
+        String origin = call.header("Origin");
+        if (origin == null
+                || request.caller().keyId() != null
+                || !call.replyHeaders().containsKey("Access-Control-Allow-Origin")
+                || source.equals(call.label("Bucket"))) {
+            return CompletableFuture.allOf();
+        }
+        return rulesOf(engine, source, "GET").thenAccept(rules -> {
+            if (rules.stream().noneMatch(rule -> admits(rule, origin, "GET"))) {
+                throw BucketError.ACCESS_FORBIDDEN.because(NOT_ALLOWED, "Method", "GET", "ResourceType", "OBJECT");
+            }
+        });
+    }
+
+    private static boolean admits(CORSRule rule, String origin, String method) {
+        return rule.allowedMethods().contains(method) && allows(rule.allowedOrigins(), origin);
+    }
+
+    private static CompletableFuture<List<CORSRule>> rulesOf(Engine engine, String name, String method) {
+        return completedFuture(name)
                 .thenCompose(bucket -> engine.submit(
                         Buckets.checkedAddress(bucket), new BucketCommands.GetDocument(BucketSettings.CORS)))
                 .handle((document, failure) -> {
@@ -90,20 +120,19 @@ final class CrossOrigin {
                     return document.orElseThrow(
                             () -> BucketError.ACCESS_FORBIDDEN.about("Method", method, "ResourceType", "BUCKET"));
                 })
-                .thenAccept(document ->
-                        apply(SettingDocuments.read(CORSConfiguration.SHAPE, document), call, origin, method));
+                .thenApply(document ->
+                        SettingDocuments.read(CORSConfiguration.SHAPE, document).corsRules());
     }
 
-    private static void apply(CORSConfiguration configuration, RestCall call, String origin, String method) {
+    private static void apply(List<CORSRule> rules, RestCall call, String origin, String method) {
         List<String> headers = Stream.of(requireNonNullElse(call.header("Access-Control-Request-Headers"), "")
                         .split(",", -1))
                 .map(name -> name.strip().toLowerCase(Locale.ROOT))
                 .filter(name -> !name.isEmpty())
                 .toList();
-        CORSRule rule = configuration.corsRules().stream()
+        CORSRule rule = rules.stream()
                 .filter(each -> HEADER_TEXT.spells(origin + String.join("", headers))
-                        && each.allowedMethods().contains(method)
-                        && allows(each.allowedOrigins(), origin)
+                        && admits(each, origin, method)
                         && headers.stream().allMatch(header -> allows(listOf(each.allowedHeaders()), header)))
                 .findFirst()
                 .orElseThrow(() -> BucketError.ACCESS_FORBIDDEN.because(

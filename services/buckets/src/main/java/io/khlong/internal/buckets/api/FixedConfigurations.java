@@ -8,7 +8,6 @@ import io.khlong.internal.buckets.model.BucketsOperations;
 import io.khlong.internal.buckets.model.GetBucketAccelerateConfigurationOutput;
 import io.khlong.internal.buckets.model.GetBucketAclOutput;
 import io.khlong.internal.buckets.model.GetBucketLoggingOutput;
-import io.khlong.internal.buckets.model.GetBucketPolicyStatusOutput;
 import io.khlong.internal.buckets.model.GetBucketRequestPaymentOutput;
 import io.khlong.internal.buckets.model.GetBucketVersioningOutput;
 import io.khlong.internal.buckets.model.GetObjectAclOutput;
@@ -16,7 +15,6 @@ import io.khlong.internal.buckets.model.Grant;
 import io.khlong.internal.buckets.model.Grantee;
 import io.khlong.internal.buckets.model.HeadBucketRequest;
 import io.khlong.internal.buckets.model.Owner;
-import io.khlong.internal.buckets.model.PolicyStatus;
 import io.khlong.internal.buckets.model.PutObjectAclOutput;
 import io.khlong.internal.buckets.object.BucketError;
 import io.khlong.internal.wire.aws.AwsRequest;
@@ -40,10 +38,7 @@ record FixedConfigurations(BucketClient buckets) {
                 routes,
                 BucketsOperations.GET_BUCKET_REQUEST_PAYMENT,
                 home -> new GetBucketRequestPaymentOutput("BucketOwner"));
-        answer(
-                routes,
-                BucketsOperations.GET_BUCKET_POLICY_STATUS,
-                home -> new GetBucketPolicyStatusOutput(new PolicyStatus(false)));
+
         answer(
                 routes,
                 BucketsOperations.GET_BUCKET_ACCELERATE_CONFIGURATION,

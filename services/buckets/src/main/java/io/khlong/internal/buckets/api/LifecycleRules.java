@@ -24,7 +24,6 @@ import org.jspecify.annotations.Nullable;
 /** Checks a lifecycle configuration, and reduces it to the rules that a bucket applies. */
 final class LifecycleRules {
     private static final int MAX_RULES = 1_000;
-    private static final int MAX_ID_LENGTH = 255;
 
     private LifecycleRules() {}
 
@@ -38,10 +37,7 @@ final class LifecycleRules {
         List<LifecycleRule> named = new ArrayList<>();
         for (LifecycleRule rule : rules) {
             String id = NotificationOperations.idOr(rule.id());
-            if (id.length() > MAX_ID_LENGTH) {
-                throw BucketError.invalidArgument(
-                        "ID length should not exceed allowed limit of " + MAX_ID_LENGTH, "ID", id);
-            }
+
             if (!ids.add(id)) {
                 throw BucketError.invalidArgument(
                         "Rule ID must be unique. Found same ID for more than one rule", "ID", id);

@@ -90,6 +90,7 @@ record MultipartOperations(BucketClient buckets) {
         ChecksumKind algorithm = DeclaredChecksums.algorithm(input.checksumAlgorithm());
         MultipartCommands.Begin begin = new MultipartCommands.Begin(
                 input.key(),
+                UploadId.Terms.of(input.acl(), input.serverSideEncryption()),
                 request.caller().account(),
                 algorithm,
                 isComposite(algorithm, input.checksumType()),

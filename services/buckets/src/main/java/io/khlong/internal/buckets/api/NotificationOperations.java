@@ -48,6 +48,7 @@ import org.jspecify.annotations.Nullable;
 /** Setting and reading where a bucket's events go. */
 record NotificationOperations(BucketClient buckets) {
     private static final int MAX_RULES = 100;
+    private static final int MAX_ID_LENGTH = 255;
 
     /** The others are of features that a bucket here cannot have. */
     private static final Pattern EVENTS = Pattern.compile(
@@ -72,7 +73,12 @@ record NotificationOperations(BucketClient buckets) {
                                 SettingDocuments.read(NotificationConfiguration.SHAPE, document.orElse("{}"))));
     }
 
+    /** For a notification or a lifecycle rule. */
     static String idOr(@Nullable String given) {
+        if (given != null && given.length() > MAX_ID_LENGTH) {
+            throw BucketError.invalidArgument(
+                    "ID length should not exceed allowed limit of " + MAX_ID_LENGTH, "ID", given);
+        }
         return given == null || given.isEmpty()
                 ? Uuids.random(ThreadLocalRandom.current()).toString()
                 : given;
@@ -83,10 +89,18 @@ record NotificationOperations(BucketClient buckets) {
         List<Given> given = Stream.concat(
                         listOf(configuration.topicConfigurations())
                                 .map(each -> new Given(
-                                        "Topic", idOr(each.id()), each.topicArn(), each.events(), each.filter())),
+                                        "Topic",
+                                        requireNonNull(each.id()),
+                                        each.topicArn(),
+                                        each.events(),
+                                        each.filter())),
                         listOf(configuration.queueConfigurations())
                                 .map(each -> new Given(
-                                        "Queue", idOr(each.id()), each.queueArn(), each.events(), each.filter())))
+                                        "Queue",
+                                        requireNonNull(each.id()),
+                                        each.queueArn(),
+                                        each.events(),
+                                        each.filter())))
                 .toList();
         if (given.size() > MAX_RULES) {
             throw BucketError.INVALID_ARGUMENT.because(
@@ -103,6 +117,7 @@ record NotificationOperations(BucketClient buckets) {
         EventCause test = skip || request.rest() == null ? null : BucketClient.causeOf(request, "");
         return buckets.locate(request, input.bucket())
                 .thenCompose(place -> skip ? completedFuture(Done.DONE) : checkDestinations(place.home(), given, rules))
+                .thenRun(() -> refuseOverlaps(rules))
                 .thenCompose(valid -> buckets.submit(
                         request,
                         input.bucket(),
@@ -175,7 +190,7 @@ record NotificationOperations(BucketClient buckets) {
         return new EventRule(
                 given.id(),
                 queue ? QueueTarget.address(arn) : TopicHandover.address(arn),
-                given.events(),
+                given.events().stream().distinct().toList(),
                 valueOf(given.filter(), "Prefix"),
                 valueOf(given.filter(), "Suffix"));
     }
@@ -200,6 +215,17 @@ record NotificationOperations(BucketClient buckets) {
             if (!ids.add(rule.id())) {
                 throw BucketError.invalidArgument(
                         "Same ID used for multiple configurations. IDs must be unique.", "Id", rule.id());
+            }
+        }
+    }
+
+    /** So a change makes at most one event, as on AWS. */
+    private static void refuseOverlaps(List<EventRule> rules) {
+        for (int i = 0; i < rules.size(); i++) {
+            if (rules.subList(0, i).stream().anyMatch(rules.get(i)::overlaps)) {
+                throw BucketError.INVALID_ARGUMENT.because(
+                        "Configurations overlap. Two cannot cover the same event of the same key."
+                                + " To tell several queues, notify a topic that they subscribe to.");
             }
         }
     }

@@ -88,7 +88,7 @@ record ObjectReads(BucketClient buckets) {
                         return getOpened(input, request, true);
                     }
                     Answer answer =
-                            answer(input, request, new ObjectCommands.Opened(found.place(), found.object(), List.of()));
+                            answer(input, request, new ObjectCommands.Opened(found.place(), found.object()), List.of());
                     ByteRange range = answer.range();
                     if (data != null) {
                         answer.output()
@@ -115,32 +115,35 @@ record ObjectReads(BucketClient buckets) {
 
     private CompletableFuture<GetObjectOutput> getOpened(GetObjectRequest input, AwsRequest request, boolean withBody) {
         return buckets.submit(request, input.bucket(), new ObjectCommands.Open(input.key()))
-                .thenApply(opened -> {
+                .thenCompose(opened -> {
                     ObjectReader reader = new ObjectReader(buckets.transfers(), opened);
-                    boolean sending = false;
-                    try {
-                        Answer answer = answer(input, request, opened);
-                        reader.select(answer.range());
-                        if (withBody) {
-                            BucketClient.restOf(request).setReplyBody(reader::sendTo);
-                            sending = true;
-                        }
-                        return answer.output().build();
-                    } finally {
-                        if (!sending) {
-                            reader.close();
-                        }
-                    }
+                    CompletableFuture<Answer> answered = input.partNumber() == null
+                            ? completedFuture(opened).thenApply(whole -> answer(input, request, whole, List.of()))
+                            : buckets.engine().read(store -> answer(input, request, opened, opened.parts(store)));
+                    return answered.thenApply(answer -> {
+                                reader.select(answer.range());
+                                if (withBody) {
+                                    BucketClient.restOf(request).setReplyBody(reader::sendTo);
+                                }
+                                return answer.output().build();
+                            })
+                            .whenComplete((output, failure) -> {
+                                if (failure != null || !withBody) {
+                                    reader.close();
+                                }
+                            });
                 });
     }
 
-    private Answer answer(GetObjectRequest input, AwsRequest request, ObjectCommands.Opened opened) {
+    /** The parts are needed only if one is asked for. */
+    private Answer answer(
+            GetObjectRequest input, AwsRequest request, ObjectCommands.Opened opened, List<StoredPart> parts) {
         RestCall call = BucketClient.restOf(request);
         StoredObject object = opened.object();
         checkConditions(input, call, object);
         Integer part = input.partNumber();
         ByteRange asked = part != null
-                ? ByteRange.ofPart(part, object, opened.parts())
+                ? ByteRange.ofPart(part, object, parts)
                 : input.range() == null ? null : ByteRange.toRead(input.range(), object.size());
         ByteRange range = requireNonNullElse(asked, new ByteRange(0, object.size()));
         ObjectMetadata metadata = object.metadata();
@@ -163,7 +166,7 @@ record ObjectReads(BucketClient buckets) {
             call.setStatus(206);
         }
         ObjectChecksum checksum = part != null && object.checksum().parts() > 0
-                ? opened.parts().get(part - 1).checksum()
+                ? parts.get(part - 1).checksum()
                 : range.length() == object.size() ? object.checksum() : null;
         if (input.checksumMode() != null && checksum != null) {
             output.text(checksum.kind().member(), checksum.text())
@@ -187,6 +190,10 @@ record ObjectReads(BucketClient buckets) {
         if (conditions.unchanged(object, buckets.engine().now()) != null) {
             call.addReplyHeader("ETag", StoredObject.quoted(object.etag()));
             call.addReplyHeader("Last-Modified", RestXmlOutput.headerOf(Instant.ofEpochMilli(object.modifiedAt())));
+            String caching = object.metadata().headers().get("CacheControl");
+            if (caching != null) {
+                call.addReplyHeader("Cache-Control", caching);
+            }
             throw BucketError.NOT_MODIFIED.about();
         }
     }
@@ -227,44 +234,54 @@ record ObjectReads(BucketClient buckets) {
         List<String> wanted = input.objectAttributes();
         int limit = ObjectListings.limitOf(input.maxParts(), "x-amz-max-parts");
         return buckets.submit(request, input.bucket(), new ObjectCommands.Open(input.key()))
-                .thenApply(opened -> {
-                    StoredObject object = opened.object();
-                    buckets.transfers().release(Buckets.address(input.bucket()), object.blob());
-                    ObjectChecksum checksum = object.checksum();
-                    return GetObjectAttributesOutput.builder()
-                            .lastModified(Instant.ofEpochMilli(object.modifiedAt()))
-                            .eTag(wanted.contains("ETag") ? object.etag() : null)
-                            .objectSize(wanted.contains("ObjectSize") ? object.size() : null)
-                            .storageClass(
-                                    wanted.contains("StorageClass")
-                                            ? object.metadata().storageClass()
-                                            : null)
-                            .checksum(
-                                    wanted.contains("Checksum")
-                                            ? Checksum.builder()
-                                                    .text(
-                                                            checksum.kind().member(),
-                                                            Base64.getEncoder().encodeToString(checksum.value()))
-                                                    .checksumType(checksum.type())
-                                                    .build()
-                                            : null)
-                            .objectParts(
-                                    wanted.contains("ObjectParts") && object.partCount() > 0
-                                            ? partsOf(opened, requireNonNullElse(input.partNumberMarker(), 0), limit)
-                                            : null)
-                            .build();
-                });
+                .thenCompose(opened -> buckets.engine()
+                        .read(store -> {
+                            StoredObject object = opened.object();
+                            ObjectChecksum checksum = object.checksum();
+                            return GetObjectAttributesOutput.builder()
+                                    .lastModified(Instant.ofEpochMilli(object.modifiedAt()))
+                                    .eTag(wanted.contains("ETag") ? object.etag() : null)
+                                    .objectSize(wanted.contains("ObjectSize") ? object.size() : null)
+                                    .storageClass(
+                                            wanted.contains("StorageClass")
+                                                    ? object.metadata().storageClass()
+                                                    : null)
+                                    .checksum(
+                                            wanted.contains("Checksum")
+                                                    ? Checksum.builder()
+                                                            .text(
+                                                                    checksum.kind()
+                                                                            .member(),
+                                                                    Base64.getEncoder()
+                                                                            .encodeToString(checksum.value()))
+                                                            .checksumType(checksum.type())
+                                                            .build()
+                                                    : null)
+                                    .objectParts(
+                                            wanted.contains("ObjectParts") && object.partCount() > 0
+                                                    ? partsOf(
+                                                            object,
+                                                            opened.parts(store),
+                                                            requireNonNullElse(input.partNumberMarker(), 0),
+                                                            limit)
+                                                    : null)
+                                    .build();
+                        })
+                        .whenComplete((output, failure) -> buckets.transfers()
+                                .release(
+                                        Buckets.address(input.bucket()),
+                                        opened.object().blob())));
     }
 
     /** AWS lists the parts only of an object whose checksum is made of theirs. */
-    private static GetObjectAttributesParts partsOf(ObjectCommands.Opened opened, int after, int limit) {
-        GetObjectAttributesParts.Builder page = GetObjectAttributesParts.builder()
-                .totalPartsCount(opened.parts().size());
-        if (opened.object().checksum().parts() == 0) {
+    private static GetObjectAttributesParts partsOf(StoredObject object, List<StoredPart> parts, int after, int limit) {
+        GetObjectAttributesParts.Builder page =
+                GetObjectAttributesParts.builder().totalPartsCount(parts.size());
+        if (object.checksum().parts() == 0) {
             return page.build();
         }
         List<StoredPart> later =
-                opened.parts().stream().filter(part -> part.number() > after).toList();
+                parts.stream().filter(part -> part.number() > after).toList();
         List<StoredPart> listed = later.subList(0, Math.min(limit, later.size()));
         return page.partNumberMarker(after)
                 .maxParts(limit)

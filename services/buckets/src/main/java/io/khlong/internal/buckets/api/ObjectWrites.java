@@ -1,6 +1,7 @@
 package io.khlong.internal.buckets.api;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.khlong.internal.buckets.bucket.BlobCommands;
 import io.khlong.internal.buckets.bucket.BucketMachine;
@@ -39,6 +40,7 @@ import io.khlong.internal.wire.rest.RequestPayload;
 import io.khlong.internal.wire.rest.RestCall;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -49,6 +51,7 @@ import org.jspecify.annotations.Nullable;
 /** Putting, copying, tagging and deleting objects. */
 record ObjectWrites(BucketClient buckets) {
     private static final int MAX_DELETES = 1_000;
+    private static final int DELETES_PER_COMMIT = 125;
     private static final String REMOVED = "ObjectRemoved:Delete";
     private static final String REPLACE = "REPLACE";
 
@@ -236,20 +239,37 @@ record ObjectWrites(BucketClient buckets) {
                 errors.add(failed(each, ObjectCommands.Spared.by(e)));
             }
         }
-        ObjectCommands.DeleteAll delete = new ObjectCommands.DeleteAll(targets, BucketClient.causeOf(request, REMOVED));
-        return buckets.submitChecked(request, input.bucket(), delete, UnaryOperator.identity())
-                .thenApply(spared -> {
-                    List<DeletedObject> deleted = new ArrayList<>();
-                    for (int i = 0; i < sent.size(); i++) {
-                        ObjectCommands.Spared why = spared.get(i);
-                        if (why != null) {
-                            errors.add(failed(sent.get(i), why));
-                        } else if (!Boolean.TRUE.equals(input.delete().quiet())) {
-                            deleted.add(new DeletedObject(
-                                    sent.get(i).key(), sent.get(i).versionId(), null, null));
-                        }
-                    }
-                    return new DeleteObjectsOutput(deleted, null, errors);
+        return deleteFrom(0, targets, input.bucket(), request, new HashMap<>()).thenApply(spared -> {
+            List<DeletedObject> deleted = new ArrayList<>();
+            for (int i = 0; i < sent.size(); i++) {
+                ObjectCommands.Spared why = spared.get(i);
+                if (why != null) {
+                    errors.add(failed(sent.get(i), why));
+                } else if (!Boolean.TRUE.equals(input.delete().quiet())) {
+                    deleted.add(new DeletedObject(sent.get(i).key(), sent.get(i).versionId(), null, null));
+                }
+            }
+            return new DeleteObjectsOutput(deleted, null, errors);
+        });
+    }
+
+    /** In slices, since each object can make an event. Completes with those that were spared, by their index. */
+    private CompletableFuture<Map<Integer, ObjectCommands.Spared>> deleteFrom(
+            int start,
+            List<ObjectCommands.Target> targets,
+            String bucket,
+            AwsRequest request,
+            Map<Integer, ObjectCommands.Spared> spared) {
+        int end = Math.min(targets.size(), start + DELETES_PER_COMMIT);
+        ObjectCommands.DeleteAll delete = new ObjectCommands.DeleteAll(
+                List.copyOf(targets.subList(start, end)), BucketClient.causeOf(request, REMOVED));
+        return buckets.transfers()
+                .inWindow(() -> buckets.submitChecked(request, bucket, delete, UnaryOperator.identity()))
+                .thenCompose(slice -> {
+                    slice.forEach((index, why) -> spared.put(start + index, why));
+                    return end == targets.size()
+                            ? completedFuture(spared)
+                            : deleteFrom(end, targets, bucket, request, spared);
                 });
     }
 

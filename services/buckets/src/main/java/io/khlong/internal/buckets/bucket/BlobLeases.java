@@ -23,20 +23,25 @@ final class BlobLeases implements StatePart {
     /** Longer than the slowest client that is not cut off takes over a chunk. */
     private static final long LEASE_MILLIS = 600_000;
 
-    /** After a load it is not known who holds what. A request that is still alive renews its lease in this time. */
+    /** After a load, or a jump of the clock, a request that is still alive renews its lease in this time. */
     private static final long GRACE_MILLIS = 60_000;
 
     /** Range deletes slow later reads, so they are kept for blobs that are longer than this. */
     private static final long MAX_SINGLE_DELETES = 64;
 
+    /** The holders of a lease from before a load cannot be counted, so it ends only when none renews it. */
+    private static final int UNKNOWN_HOLDERS = Integer.MAX_VALUE / 2;
+
+    private static final int MAX_PRESUMED_LEASES = 10_000;
     private static final long BYTES_PER_LEASE = 120;
     private static final int VERSION = 1;
 
     private static final class Held {
         int holders = 1;
 
-        /** Zero for one that has been loaded, until a turn says what time it is. */
         long until;
+        /** Whether the lease has run out, and this is its grace. */
+        boolean overdue;
 
         boolean orphan;
         long chunks = UNCOUNTED;
@@ -46,6 +51,9 @@ final class BlobLeases implements StatePart {
     private final Map<Blob, Held> leases = new HashMap<>();
     private long checkAt = Machine.NEVER;
 
+    /** Until then a blob may have a reader from before the load. It is NEVER until a turn says what time it is. */
+    private long readersUnknownUntil;
+
     BlobLeases(BucketLayout layout) {
         this.layout = layout;
     }
@@ -54,11 +62,18 @@ final class BlobLeases implements StatePart {
     public void restore(StoreReader store) {
         store.forEach(layout.orphans(), row -> {
             Key.Parts name = row.key().partsAfter(layout.orphans());
-            Held held = new Held();
-            held.orphan = true;
-            leases.put(new Blob(name.number(), name.number()), held);
-            checkAt = 0;
+            presume(new Blob(name.number(), name.number())).orphan = true;
         });
+        readersUnknownUntil = Machine.NEVER;
+        checkAt = 0;
+    }
+
+    /** A lease that has run out, and so gets its grace. */
+    private Held presume(Blob blob) {
+        Held held = new Held();
+        held.holders = UNKNOWN_HOLDERS;
+        leases.put(blob, held);
+        return held;
     }
 
     /** Begins a blob that is to be written. */
@@ -95,23 +110,29 @@ final class BlobLeases implements StatePart {
 
     /** For a reader. */
     void hold(Turn turn, Blob blob) {
-        Held held = leases.putIfAbsent(blob, new Held());
+        Held held = leases.get(blob);
         if (held != null) {
             held.holders++;
+        } else {
+            leases.put(blob, new Held());
         }
         renew(turn, blob);
     }
 
     void renew(Turn turn, Blob blob) {
         Held held = leases.get(blob);
-        if (held != null) {
-            extend(held, turn.now() + LEASE_MILLIS);
-        }
+        extend(held != null ? held : presume(blob), turn.now() + LEASE_MILLIS);
     }
 
     private void extend(Held held, long until) {
         held.until = until;
+        held.overdue = false;
         checkAt = Math.min(checkAt, until);
+    }
+
+    private void allowGrace(Turn turn, Held held) {
+        extend(held, turn.now() + GRACE_MILLIS);
+        held.overdue = true;
     }
 
     void release(Turn turn, Blob blob) {
@@ -124,6 +145,13 @@ final class BlobLeases implements StatePart {
     /** For a blob that nothing refers to any more. It is freed now, or when its last reader is done. */
     void discard(Turn turn, Blob blob, long chunks) {
         Held held = leases.get(blob);
+        if (held == null
+                && turn.now() < readersUnknownUntil
+                && (chunks == UNCOUNTED || chunks > 1)
+                && leases.size() < MAX_PRESUMED_LEASES) {
+            held = presume(blob);
+            allowGrace(turn, held);
+        }
         if (held == null) {
             free(turn, blob, chunks);
         } else {
@@ -155,17 +183,20 @@ final class BlobLeases implements StatePart {
 
     @Override
     public long nextTimerAt() {
-        return leases.isEmpty() ? Machine.NEVER : checkAt;
+        return leases.isEmpty() && readersUnknownUntil != Machine.NEVER ? Machine.NEVER : checkAt;
     }
 
     @Override
     public void onTimer(Turn turn) {
         checkAt = Machine.NEVER;
+        readersUnknownUntil = Math.min(readersUnknownUntil, turn.now() + GRACE_MILLIS);
         new HashMap<>(leases).forEach((blob, held) -> {
-            if (held.until == 0 || held.until > turn.now()) {
-                extend(held, held.until == 0 ? turn.now() + GRACE_MILLIS : held.until);
-            } else {
+            if (held.until > turn.now()) {
+                checkAt = Math.min(checkAt, held.until);
+            } else if (held.overdue) {
                 end(turn, blob, held);
+            } else {
+                allowGrace(turn, held);
             }
         });
     }

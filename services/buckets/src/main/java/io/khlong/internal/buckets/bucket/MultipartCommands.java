@@ -25,7 +25,12 @@ public final class MultipartCommands {
     public record Begun(StoredUpload upload, ExpiryRule.@Nullable Due abort) {}
 
     public record Begin(
-            String key, String initiator, @Nullable ChecksumKind algorithm, boolean composite, ObjectMetadata metadata)
+            String key,
+            UploadId.Terms terms,
+            String initiator,
+            @Nullable ChecksumKind algorithm,
+            boolean composite,
+            ObjectMetadata metadata)
             implements Command<BucketMachine, Begun> {
         @Override
         public Begun run(BucketMachine machine, Turn turn) {
@@ -33,7 +38,7 @@ public final class MultipartCommands {
             turn.requireSpace();
             boolean exists = bucket.rows.get(turn, key) != null;
             StoredUpload upload = new StoredUpload(
-                    new UploadId(key, bucket.totals.nextSequence(turn.now()), turn.newId()),
+                    new UploadId(key, bucket.totals.nextSequence(turn.now()), turn.newId(), terms),
                     StoredBucket.timestamp(turn),
                     initiator,
                     exists,

@@ -1,7 +1,5 @@
 package io.khlong.internal.buckets.bucket;
 
-import static java.util.Objects.requireNonNull;
-
 import io.khlong.internal.buckets.object.BucketError;
 import io.khlong.internal.buckets.object.NewContent;
 import io.khlong.internal.buckets.object.ObjectMetadata;
@@ -13,6 +11,8 @@ import io.khlong.internal.engine.machine.Command;
 import io.khlong.internal.engine.machine.Done;
 import io.khlong.internal.engine.machine.Rejection;
 import io.khlong.internal.engine.machine.Turn;
+import io.khlong.internal.engine.runtime.UnavailableException;
+import io.khlong.internal.engine.store.StoreReader;
 import io.khlong.internal.kit.Digests;
 import io.khlong.internal.kit.access.Claim;
 import java.util.HashMap;
@@ -121,19 +121,32 @@ public final class ObjectCommands {
         }
     }
 
-    /** An object whose chunks stay until it is {@linkplain BlobCommands.Release released}. It has no parts if it came whole. */
-    public record Opened(BucketPlace place, StoredObject object, List<StoredPart> parts) {}
+    /** An object whose chunks stay until it is {@linkplain BlobCommands.Release released}. */
+    public record Opened(BucketPlace place, StoredObject object) {
+        /** None if it came whole. There can be megabytes of them, so they are read off the event loops, and not kept. */
+        public List<StoredPart> parts(StoreReader store) {
+            return object.partCount() == 0
+                    ? List.of()
+                    : StoredPart.decode(stillThere(store.get(place.layout().chunks(object.blob()))));
+        }
+
+        /** For a row of its data, which is gone if its bucket is, or if the reader has lost its lease. */
+        public static byte[] stillThere(byte @Nullable [] row) {
+            if (row == null) {
+                throw new UnavailableException("The object was replaced while it was being read. Please retry.");
+            }
+            return row;
+        }
+    }
 
     public record Open(String key) implements Command<BucketMachine, Opened> {
         @Override
         public Opened run(BucketMachine machine, Turn turn) {
             StoredBucket bucket = machine.resource();
             StoredObject object = bucket.rows.require(turn, key);
-            List<StoredPart> parts = object.partCount() == 0
-                    ? List.of()
-                    : StoredPart.decode(requireNonNull(turn.get(bucket.layout.chunks(object.blob()))));
+
             bucket.leases.hold(turn, object.blob());
-            return new Opened(bucket.place(), object, parts);
+            return new Opened(bucket.place(), object);
         }
     }
 }

@@ -39,6 +39,8 @@ public record StoredUpload(
         Encoder out = new Encoder(VERSION)
                 .number(id.sequence())
                 .fixed(id.content())
+                .text(id.terms().acl())
+                .text(id.terms().encryption())
                 .number(initiatedAt)
                 .text(initiator)
                 .flag(keyExisted)
@@ -50,7 +52,7 @@ public record StoredUpload(
     public static StoredUpload decode(String key, byte[] row) {
         Decoder in = new Decoder(row, VERSION);
         return new StoredUpload(
-                new UploadId(key, in.number(), in.fixed()),
+                new UploadId(key, in.number(), in.fixed(), new UploadId.Terms(in.text(), in.text())),
                 in.number(),
                 in.text(),
                 in.flag(),

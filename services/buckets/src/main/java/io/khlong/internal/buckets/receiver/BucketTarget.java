@@ -100,7 +100,7 @@ public final class BucketTarget {
         try {
             await(transfers.engine.submit(
                     Buckets.address(bucket),
-                    new BucketCommands.Create(home.account(), home.region(), BucketSettings.NONE, true)));
+                    new BucketCommands.Create(home.account(), home.region(), BucketSettings.DEFAULTS, true)));
         } catch (RefusedException e) {
             if (!e.code.startsWith("BucketAlready")) {
                 throw e;

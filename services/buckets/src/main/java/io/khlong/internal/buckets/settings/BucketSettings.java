@@ -31,6 +31,13 @@ public record BucketSettings(
 
     public static final BucketSettings NONE = new BucketSettings(Map.of(), Map.of(), List.of(), List.of());
 
+    /** What a new bucket has on AWS. */
+    public static final BucketSettings DEFAULTS = NONE.with(
+                    OWNERSHIP, "{\"Rules\":[{\"ObjectOwnership\":\"BucketOwnerEnforced\"}]}")
+            .with(
+                    PUBLIC_ACCESS,
+                    "{\"BlockPublicAcls\":true,\"IgnorePublicAcls\":true,\"BlockPublicPolicy\":true,\"RestrictPublicBuckets\":true}");
+
     /** Null removes it. */
     public BucketSettings with(String name, @Nullable String document) {
         Map<String, String> all = new TreeMap<>(documents);

@@ -18,6 +18,15 @@ public record EventRule(String id, Address destination, List<String> events, Str
                 && events.stream().anyMatch(wanted -> includes(wanted, "s3:" + event));
     }
 
+    /** Whether some event would be covered by both. */
+    public boolean overlaps(EventRule other) {
+        return (prefix.startsWith(other.prefix) || other.prefix.startsWith(prefix))
+                && (suffix.endsWith(other.suffix) || other.suffix.endsWith(suffix))
+                && events.stream()
+                        .anyMatch(own -> other.events.stream()
+                                .anyMatch(theirs -> includes(own, theirs) || includes(theirs, own)));
+    }
+
     private static boolean includes(String wanted, String event) {
         return wanted.endsWith("*") ? event.regionMatches(0, wanted, 0, wanted.length() - 1) : wanted.equals(event);
     }

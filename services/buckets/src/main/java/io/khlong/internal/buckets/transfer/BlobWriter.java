@@ -145,11 +145,7 @@ public final class BlobWriter<R> {
         Received received = new Received(staged, last.bytes(), size, checksums);
         return written.thenCompose(durable -> last.bytes().length <= SMALL_BYTES
                         ? commit.apply(received)
-                        : transfers
-                                .window
-                                .enter()
-                                .thenCompose(entered -> commit.apply(received))
-                                .whenComplete((result, failure) -> transfers.window.leave(transfers.hashers)))
+                        : transfers.inWindow(() -> commit.apply(received)))
                 .whenComplete((result, failure) -> last.release().run());
     }
 

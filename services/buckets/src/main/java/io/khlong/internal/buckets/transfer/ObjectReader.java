@@ -6,13 +6,15 @@ import io.khlong.internal.buckets.bucket.ObjectCommands;
 import io.khlong.internal.buckets.object.Blob;
 import io.khlong.internal.buckets.object.StoredPart;
 import io.khlong.internal.engine.machine.Address;
-import io.khlong.internal.engine.runtime.UnavailableException;
 import io.khlong.internal.engine.store.Key;
+import io.khlong.internal.engine.store.StoreReader;
 import io.khlong.internal.wire.http.Exchange;
 import io.khlong.internal.wire.http.ResponseStream;
 import io.khlong.internal.wire.rest.BodyPart;
 import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -30,6 +32,8 @@ public final class ObjectReader implements AutoCloseable {
     /** How much of a download is read at once while there is memory to spare. */
     private static final int READ_AHEAD_BYTES = 4 * Blob.CHUNK_BYTES;
 
+    private static final int PARTS_KEPT = 16;
+
     /** The bytes of one chunk that are wanted. */
     private record Slice(Key chunk, int from, int length) {}
 
@@ -40,7 +44,9 @@ public final class ObjectReader implements AutoCloseable {
     private long renewedAt = System.nanoTime();
     private long position;
     private long end;
-    private int part;
+    /** The next few of a multipart object's parts. The first begins at {@link #partStart}. */
+    private Deque<StoredPart> parts = new ArrayDeque<>();
+
     private long partStart;
 
     public ObjectReader(ObjectTransfers transfers, ObjectCommands.Opened opened) {
@@ -108,41 +114,46 @@ public final class ObjectReader implements AutoCloseable {
             var unused = transfers.engine.submit(
                     bucket, new BlobCommands.Renew(opened.object().blob()));
         }
-        List<Slice> slices = new ArrayList<>();
-        for (long stop = Math.min(end, position + maxBytes); position < stop; ) {
-            slices.add(nextSlice(stop));
-        }
         return transfers.engine.read(store -> {
+            List<Slice> slices = new ArrayList<>();
+            for (long stop = Math.min(end, position + maxBytes); position < stop; ) {
+                slices.add(nextSlice(stop, opened.object().partCount() == 0 ? null : currentPart(store)));
+            }
             Map<Key, byte[]> chunks =
                     store.getAll(slices.stream().map(Slice::chunk).toList());
             return slices.stream()
-                    .map(slice -> ByteBuffer.wrap(require(chunks.get(slice.chunk())), slice.from(), slice.length()))
+                    .map(slice -> ByteBuffer.wrap(
+                            ObjectCommands.Opened.stillThere(chunks.get(slice.chunk())), slice.from(), slice.length()))
                     .toList();
         });
     }
 
-    private Slice nextSlice(long stop) {
-        List<StoredPart> parts = opened.parts();
-        while (!parts.isEmpty() && position >= partStart + parts.get(part).size()) {
-            partStart += parts.get(part++).size();
+    private StoredPart currentPart(StoreReader store) {
+        dropPassedParts();
+        if (parts.isEmpty()) {
+            parts.addAll(opened.parts(store));
+            partStart = 0;
+            dropPassedParts();
+            parts = new ArrayDeque<>(parts.stream().limit(PARTS_KEPT).toList());
         }
+        return parts.getFirst();
+    }
+
+    private void dropPassedParts() {
+        while (!parts.isEmpty() && position >= partStart + parts.getFirst().size()) {
+            partStart += parts.removeFirst().size();
+        }
+    }
+
+    private Slice nextSlice(long stop, @Nullable StoredPart part) {
         long content = opened.object().content();
-        Blob blob = new Blob(content, parts.isEmpty() ? 0 : parts.get(part).id());
-        long blobEnd = parts.isEmpty()
-                ? opened.object().size()
-                : partStart + parts.get(part).size();
+        Blob blob = new Blob(content, part == null ? 0 : part.id());
+        long blobEnd = part == null ? opened.object().size() : partStart + part.size();
         long offset = position - partStart;
         int from = (int) (offset % Blob.CHUNK_BYTES);
         int length = (int) Math.min(Blob.CHUNK_BYTES - from, Math.min(stop, blobEnd) - position);
         position += length;
         return new Slice(opened.place().layout().chunk(blob, offset / Blob.CHUNK_BYTES), from, length);
-    }
-
-    private static byte[] require(byte @Nullable [] chunk) {
-        if (chunk == null) {
-            throw new UnavailableException("The object was replaced while it was being read. Please retry.");
-        }
-        return chunk;
     }
 
     @Override

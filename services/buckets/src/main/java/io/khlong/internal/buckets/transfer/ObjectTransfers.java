@@ -5,7 +5,9 @@ import io.khlong.internal.buckets.object.Blob;
 import io.khlong.internal.engine.DaemonThreads;
 import io.khlong.internal.engine.machine.Address;
 import io.khlong.internal.engine.runtime.Engine;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
+import java.util.function.Supplier;
 
 /** What all of a server's uploads and downloads share. */
 public final class ObjectTransfers implements AutoCloseable {
@@ -18,6 +20,13 @@ public final class ObjectTransfers implements AutoCloseable {
 
     public ObjectTransfers(Engine engine) {
         this.engine = engine;
+    }
+
+    /** Sends a command that adds about a chunk to a commit, once the server has room for one more. */
+    public <R> CompletableFuture<R> inWindow(Supplier<CompletableFuture<R>> command) {
+        return window.enter()
+                .thenCompose(entered -> command.get())
+                .whenComplete((result, failure) -> window.leave(hashers));
     }
 
     /** If this is lost, the lease runs out. */

@@ -17,6 +17,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -40,7 +42,8 @@ class BucketAccessTest {
     static final TestServer SERVER = Keys.server(Keys.limited(
             WRITER,
             Keys.OWNERS_ACCOUNT,
-            "{'Effect':'Allow','Action':['s3:PutObject','s3:DeleteObject'],'Resource':'arn:aws:s3:::*/own/*'}"));
+            "{'Effect':'Allow','Action':['s3:PutObject','s3:DeleteObject'],'Resource':'arn:aws:s3:::*/own/*'},"
+                    + "{'Effect':'Deny','Action':'s3:DeleteObject','Resource':'arn:aws:s3:::*/own/kept'}"));
 
     private final TestBucket bucket = TestBucket.on(SERVER, Keys.OWNER);
     private final TestBucket asStranger = bucket.as(SERVER, Keys.STRANGER);
@@ -214,5 +217,51 @@ class BucketAccessTest {
                             .body())
                     .doesNotContain('"' + bucket.name() + '"');
         }
+    }
+
+    @Test
+    void aKeysDenialSparesOnlyItsOwnObjectsOfABatchWhereverTheyStand() {
+        List<String> keys = Stream.concat(
+                        Stream.of("own/kept"), IntStream.range(0, 300).mapToObj(i -> "own/" + i))
+                .toList();
+        List<String> lastDenied =
+                Stream.concat(keys.stream().skip(1), Stream.of("others")).toList();
+
+        assertThat(bucket.as(SERVER, WRITER).deleteAll(keys).errors())
+                .extracting(S3Error::key)
+                .containsExactly("own/kept");
+        assertThat(bucket.as(SERVER, WRITER).deleteAll(lastDenied).errors())
+                .extracting(S3Error::key)
+                .containsExactly("others");
+    }
+
+    @Test
+    void anUploadsPartsAreJudgedByTheEncryptionThatItBeganWith() {
+        String plain = bucket.beginUpload("key");
+        bucket.setPolicy("{'Effect':'Deny','Principal':'*','Action':'s3:PutObject','Resource':'" + bucket.arn()
+                + "/*','Condition':{'StringNotEquals':{'s3:x-amz-server-side-encryption':'AES256'}}}");
+        String upload = bucket.s3()
+                .createMultipartUpload(
+                        call -> call.bucket(bucket.name()).key("key").serverSideEncryption("AES256"))
+                .uploadId();
+
+        bucket.complete("key", upload, bucket.uploadPart("key", upload, 1, data(3)));
+
+        assertThat(bucket.get("key")).hasSize(3);
+        refused(DENIED, () -> bucket.beginUpload("key"));
+        refused(DENIED, () -> bucket.uploadPart("key", plain, 1, data(3)));
+    }
+
+    @Test
+    void aPolicyMustBeAboutItsBucketAndIsPublicIfItAllowsEveryone() {
+        String toAll = "{'Effect':'Allow','Principal':'*','Action':'s3:GetObject','Resource':'" + bucket.arn();
+        refused("MalformedPolicy", () -> bucket.setPolicy(toAll + "x/*'}"));
+        bucket.setPolicy(toAll + "/*'}");
+
+        assertThat(bucket.s3()
+                        .getBucketPolicyStatus(call -> call.bucket(bucket.name()))
+                        .policyStatus()
+                        .isPublic())
+                .isTrue();
     }
 }

@@ -258,4 +258,52 @@ class BucketWireTest {
             RawHttp.delete(faults);
         }
     }
+
+    @Test
+    void aPageCannotCopyFromABucketThatDoesNotLetItRead() throws IOException {
+        TestBucket other = TestBucket.on(SERVER);
+        other.put("key", "secret");
+        bucket.put("own", "");
+        String rules =
+                "<C><CORSRule><AllowedOrigin>*</AllowedOrigin><AllowedMethod>GET</AllowedMethod><AllowedMethod>PUT</AllowedMethod></CORSRule></C>";
+        call("PUT " + path + "?cors", rules);
+        String copy = "PUT " + path + "/copy?x-amz-copy-source=";
+
+        assertThat(call(copy + other.name() + "/key", "", PAGE).status()).isEqualTo(403);
+        assertThat(call(copy + bucket.name() + "/own", "", PAGE).status()).isEqualTo(200);
+        call("PUT /" + other.name() + "?cors", rules);
+        assertThat(call(copy + other.name() + "/key", "", PAGE).status()).isEqualTo(200);
+    }
+
+    @Test
+    void aListingKeepsTheControlCharactersOfKeys() {
+        bucket.put("a\u0001<\u0002", "");
+
+        assertThat(RawHttp.get(SERVER.endpoint() + path).body()).contains("<Key>a&#x1;&lt;&#x2;</Key>");
+    }
+
+    @Test
+    void aServersNameMayHaveS3InIt() throws IOException {
+        String host = "Host: khlong.s3-test.svc.cluster.local";
+
+        assertThat(call("GET /_khlong/health", "", host).status()).isEqualTo(200);
+        call("PUT " + path + "/key", "text", host, SIGNED);
+        assertThat(bucket.text("key")).isEqualTo("text");
+    }
+
+    @Test
+    void aPutWithNoLengthOrADateOutOfAllBoundsChangesNothing() throws IOException {
+        bucket.put("key", "text");
+        try (RawConnection connection = new RawConnection(SERVER.endpoint())) {
+            connection.send("PUT " + path + "/key HTTP/1.1\r\nHost: localhost\r\n\r\n");
+            assertThat(connection.reply().status()).isEqualTo(411);
+        }
+        String rule =
+                "<L><Rule><Prefix/><Status>Enabled</Status><Expiration><Date>+999999999-01-01T00:00:00Z</Date></Expiration></Rule></L>";
+
+        assertThat(call("PUT " + path + "?lifecycle", rule).status()).isEqualTo(400);
+        assertThat(call("GET " + path + "/key", "", "If-Modified-Since: " + "9".repeat(65))
+                        .body())
+                .isEqualTo("text");
+    }
 }

@@ -144,4 +144,23 @@ class EventsTest {
         assertThat(RawHttp.get(url).body()).contains("\"notifications\":[]");
         assertThat(bucket.metric("khlong_s3_notifications_expired_total")).isEqualTo(101);
     }
+
+    @Test
+    void twoRulesCannotCoverOneEvent() {
+        QueueConfiguration all = QueueConfiguration.builder()
+                .queueArn(queueArn)
+                .eventsWithStrings("s3:ObjectCreated:*")
+                .build();
+        QueueConfiguration puts =
+                all.toBuilder().eventsWithStrings("s3:ObjectCreated:Put").build();
+
+        assertThat(refused("InvalidArgument", () -> notify(it -> it.queueConfigurations(all, puts))))
+                .hasMessageContaining("overlap");
+        refused(
+                "InvalidArgument",
+                () -> notify(it -> it.queueConfigurations(
+                        all.toBuilder().id("x".repeat(256)).build())));
+        notify(it -> it.queueConfigurations(
+                puts, all.toBuilder().eventsWithStrings("s3:ObjectCreated:Copy").build()));
+    }
 }

@@ -56,7 +56,8 @@ class SpaceTest {
             connection.send("x".repeat(2 * CHUNK + 1));
             awaitChunks(2);
 
-            SERVER.advance(Duration.ofMinutes(11));
+            SERVER.advance(Duration.ofMinutes(10));
+            SERVER.advance(Duration.ofMinutes(1));
             awaitChunks(0);
             connection.send("x");
             assertThat(connection.reply().body()).contains("RequestTimeout");
@@ -116,5 +117,19 @@ class SpaceTest {
         assertThat(bucket.metric("khlong_s3_multipart_uploads")).isZero();
         assertThat(bucket.metric("khlong_s3_size_bytes")).isEqualTo(4);
         awaitChunks(0);
+    }
+
+    @Test
+    void anUploadOutlastsAJumpOfTheClock() throws IOException {
+        try (RawConnection connection = new RawConnection(SERVER.endpoint())) {
+            connection.sendHead("PUT /" + bucket.name() + "/key", CHUNK + 2);
+            connection.send("x".repeat(CHUNK + 1));
+            awaitChunks(1);
+
+            SERVER.advance(Duration.ofHours(1));
+
+            connection.send("x");
+            assertThat(connection.reply().status()).isEqualTo(200);
+        }
     }
 }

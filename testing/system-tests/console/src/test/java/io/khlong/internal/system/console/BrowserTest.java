@@ -1,6 +1,5 @@
 package io.khlong.internal.system.console;
 
-import io.khlong.internal.system.support.RawAws;
 import static io.khlong.internal.system.support.Await.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -9,6 +8,7 @@ import io.khlong.internal.engine.machine.Address;
 import io.khlong.internal.system.support.Await;
 import io.khlong.internal.system.support.Clients;
 import io.khlong.internal.system.support.Keys;
+import io.khlong.internal.system.support.RawAws;
 import io.khlong.internal.system.support.RawHttp;
 import io.khlong.internal.system.support.TestServer;
 import java.net.URLEncoder;

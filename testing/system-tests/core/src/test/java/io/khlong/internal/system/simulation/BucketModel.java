@@ -119,30 +119,35 @@ final class BucketModel implements Actor {
     }
 
     private void uploadInParts(Slot slot, String version) {
-        step(slot, new MultipartCommands.Begin(slot.key, World.ACCOUNT, null, false, labelled(version)), begun -> {
-            UploadId id = begun.upload().id();
-            step(
-                    slot,
-                    new MultipartCommands.StagePart(id),
-                    staged -> stream(
+        step(
+                slot,
+                new MultipartCommands.Begin(
+                        slot.key, UploadId.Terms.of(null, null), World.ACCOUNT, null, false, labelled(version)),
+                begun -> {
+                    UploadId id = begun.upload().id();
+                    step(
                             slot,
-                            staged.blob(),
-                            version,
-                            () -> step(
+                            new MultipartCommands.StagePart(id),
+                            staged -> stream(
                                     slot,
-                                    new MultipartCommands.AddPart(id, 1, content(staged.blob(), version, 1)),
-                                    part -> {
-                                        PartList list = new PartList(
-                                                List.of(new PartList.Entry(1, part.etag(), Map.of())),
-                                                Map.of(),
-                                                null,
-                                                null);
-                                        change(
-                                                slot,
-                                                version,
-                                                new MultipartCommands.Complete(id, list, WriteCondition.NONE, CAUSE));
-                                    })));
-        });
+                                    staged.blob(),
+                                    version,
+                                    () -> step(
+                                            slot,
+                                            new MultipartCommands.AddPart(id, 1, content(staged.blob(), version, 1)),
+                                            part -> {
+                                                PartList list = new PartList(
+                                                        List.of(new PartList.Entry(1, part.etag(), Map.of())),
+                                                        Map.of(),
+                                                        null,
+                                                        null);
+                                                change(
+                                                        slot,
+                                                        version,
+                                                        new MultipartCommands.Complete(
+                                                                id, list, WriteCondition.NONE, CAUSE));
+                                            })));
+                });
     }
 
     /** Now and then the client dies instead of going on. */
