@@ -3,7 +3,6 @@ package io.khlong.internal.kit;
 import io.khlong.internal.wire.aws.Caller;
 import java.util.List;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
@@ -36,14 +35,6 @@ public final class PolicyDocument {
 
     public boolean hasStatement(String label) {
         return statements().valueStream().anyMatch(statement -> isLabelled(statement, label));
-    }
-
-    /** Every key that a condition names. */
-    public Stream<String> conditionKeys() {
-        return statements()
-                .valueStream()
-                .flatMap(statement -> statement.path("Condition").valueStream())
-                .flatMap(operator -> operator.propertyNames().stream());
     }
 
     public void allow(String label, List<String> accounts, List<String> actions, Arn resource) {

@@ -10,6 +10,7 @@ import io.khlong.internal.kit.EngineErrors;
 import io.khlong.internal.kit.auth.AccessRules;
 import io.khlong.internal.kit.auth.GuardedService;
 import io.khlong.internal.kit.auth.Permission;
+import io.khlong.internal.kit.policy.ConditionKey;
 import io.khlong.internal.wire.aws.AwsException;
 import io.khlong.internal.wire.aws.AwsRequest;
 import io.khlong.internal.wire.aws.Caller;
@@ -20,6 +21,7 @@ import io.khlong.internal.wire.aws.ServiceModel;
 import io.khlong.internal.wire.shape.NoOutput;
 import io.khlong.internal.wire.shape.Violation;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** CloudWatch on the wire. */
@@ -97,6 +99,8 @@ record CloudWatchService(Engine engine) implements GuardedService, AccessRules {
 
     @Override
     public <I> List<Permission> needsOf(Operation<I, ?> operation, I input, Caller caller) {
-        return List.of(Permission.inAccount("cloudwatch:" + operation.name(), caller));
+        String namespace = operation.textOf(input, "Namespace");
+        return List.of(Permission.inAccount("cloudwatch:" + operation.name(), caller)
+                .withFacts(namespace == null ? Map.of() : Map.of(ConditionKey.CLOUDWATCH_NAMESPACE, namespace)));
     }
 }

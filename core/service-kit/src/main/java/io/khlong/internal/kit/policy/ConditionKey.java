@@ -29,7 +29,8 @@ public enum ConditionKey {
     S3_PREFIX("s3:prefix"),
     S3_DELIMITER("s3:delimiter"),
     S3_ACL("s3:x-amz-acl"),
-    S3_ENCRYPTION("s3:x-amz-server-side-encryption");
+    S3_ENCRYPTION("s3:x-amz-server-side-encryption"),
+    CLOUDWATCH_NAMESPACE("cloudwatch:namespace");
 
     final String text;
 
@@ -69,7 +70,7 @@ public enum ConditionKey {
             case RESOURCE_ACCOUNT -> partOfResource(attempt, Arn::account, who.account());
             case CURRENT_TIME -> Instant.ofEpochMilli(attempt.at()).toString();
             case EPOCH_TIME -> Long.toString(attempt.at() / 1000);
-            case SNS_PROTOCOL, SNS_ENDPOINT, S3_PREFIX, S3_DELIMITER, S3_ACL, S3_ENCRYPTION ->
+            case SNS_PROTOCOL, SNS_ENDPOINT, S3_PREFIX, S3_DELIMITER, S3_ACL, S3_ENCRYPTION, CLOUDWATCH_NAMESPACE ->
                 attempt.facts().get(this);
         };
     }

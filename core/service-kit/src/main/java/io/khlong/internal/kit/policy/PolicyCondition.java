@@ -4,6 +4,7 @@ import io.khlong.internal.wire.text.Excerpt;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,11 +19,18 @@ record PolicyCondition(
     private static final String ANY = "ForAnyValue:";
     private static final String IF_EXISTS = "IfExists";
 
+    /** AWS has values for these, so taking them for absent would void a Deny, or make ForAllValues allow everything. */
+    private static final Pattern SUPPLIED_BY_AWS = Pattern.compile("(?i)(?:s3|dynamodb):.*|lambda:FunctionArn");
+
     static PolicyCondition of(String operator, String keyName, List<String> values) {
         ConditionKey key = ConditionKey.named(keyName);
         if (!keyName.matches("[\\w./-]+:\\S.*")) {
             throw new UnreadablePolicyException(
                     "uses the condition key " + Excerpt.of(keyName) + ", which is not of the form service:name");
+        }
+        if (key == null && SUPPLIED_BY_AWS.matcher(keyName).matches()) {
+            throw new UnreadablePolicyException(
+                    "uses the condition key " + Excerpt.of(keyName) + ", which Khlong cannot evaluate");
         }
         if (operator.equals("Null")) {
             Predicate<String> isAbsent = anyOf(values, Comparisons::flag);

@@ -6,6 +6,7 @@ import io.khlong.internal.kit.Arn;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class PolicyTest {
     private static final String ACCOUNT = "111111111111";
@@ -69,5 +70,15 @@ class PolicyTest {
         assertThat(policy(unreadable).fault()).contains("Resembles");
         assertThat(judge(ALICE, unreadable)).isEqualTo(Policy.Verdict.SILENT);
         assertThat(judge(ALICE, ALLOW_ALL, unreadable.replace("Allow", "Deny"))).isEqualTo(Policy.Verdict.DENIED);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"dynamodb:LeadingKeys", "s3:ExistingObjectTag/open", "lambda:FunctionArn"})
+    void aKeyThatOnlyAwsWouldSupplyIsAFault(String key) {
+        Policy policy = Policy.ofIdentity("""
+                {"Statement": {"Effect": "Allow", "Action": "*", "Resource": "*",
+                  "Condition": {"ForAllValues:StringEquals": {"%s": ["alice"]}}}}""".formatted(key));
+
+        assertThat(policy.fault()).contains(key);
     }
 }

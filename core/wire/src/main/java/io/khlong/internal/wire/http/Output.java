@@ -86,6 +86,9 @@ final class Output {
         channel.writeAndFlush(response, written);
         if (then == Then.CLOSE) {
             written.addListener(ChannelFutureListener.CLOSE);
+        } else if (then == Then.STAY_OPEN && bufferBytes > BodyBudget.UNBUDGETED_BYTES) {
+            // Copying a large reply for the socket can fail for lack of memory, which leaves the channel active.
+            written.addListener(ChannelFutureListener.CLOSE_ON_FAILURE);
         } else if (then == Then.LINGER) {
             channel.eventLoop().schedule(() -> channel.close(), LINGER_SECONDS, TimeUnit.SECONDS);
         }

@@ -14,6 +14,7 @@ import tools.jackson.core.JsonParser;
 import tools.jackson.core.ObjectReadContext;
 import tools.jackson.core.ObjectWriteContext;
 import tools.jackson.core.StreamReadConstraints;
+import tools.jackson.core.exc.StreamConstraintsException;
 import tools.jackson.core.json.JsonFactory;
 
 /** Reads and writes shapes as JSON documents. */
@@ -41,6 +42,10 @@ public final class Json {
         try (JsonParser parser =
                 FACTORY.createParser(ObjectReadContext.empty(), body.length == 0 ? EMPTY_OBJECT : body)) {
             return new TextSource(parser, body).readDocument(shape);
+        } catch (StreamConstraintsException e) {
+            throw new MalformedInputException(
+                    "The request is past one of this server's limits on JSON. If it is a batch, send it in parts: "
+                            + e.getOriginalMessage().replaceFirst(", from `.*`", ""));
         } catch (JacksonException e) {
             throw new MalformedInputException("The request is not valid JSON: " + e.getOriginalMessage());
         }

@@ -7,12 +7,8 @@ import io.khlong.internal.engine.machine.Command;
 import io.khlong.internal.engine.machine.Done;
 import io.khlong.internal.engine.machine.SetAside;
 import io.khlong.internal.engine.machine.Turn;
-import io.khlong.internal.kit.PolicyDocument;
-import io.khlong.internal.kit.policy.ConditionKey;
 import io.khlong.internal.kit.policy.Policy;
-import io.khlong.internal.wire.text.Excerpt;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The commands on a bucket as a whole. */
@@ -89,7 +85,7 @@ public final class BucketCommands {
             StoredBucket bucket = machine.resource();
             String policy = given.documents().get(BucketSettings.POLICY);
             if (policy != null && machine.kind.enforcePolicies()) {
-                checkEnforceable(policy);
+                Policy.check(policy, BucketError.MALFORMED_POLICY::because);
             }
             bucket.configure(turn, bucket.settings.with(name, given));
             if (test != null) {
@@ -100,18 +96,6 @@ public final class BucketCommands {
             }
             return Done.DONE;
         }
-    }
-
-    /** A key of S3's that has no value here would leave a Deny that depends on it without effect. */
-    private static void checkEnforceable(String policy) {
-        Policy.check(policy, BucketError.MALFORMED_POLICY::because);
-        Stream.ofNullable(PolicyDocument.parse(policy))
-                .flatMap(PolicyDocument::conditionKeys)
-                .filter(key -> key.regionMatches(true, 0, "s3:", 0, 3) && ConditionKey.named(key) == null)
-                .forEach(key -> {
-                    throw BucketError.MALFORMED_POLICY.because(
-                            "Khlong cannot evaluate the condition key " + Excerpt.of(key) + ".");
-                });
     }
 
     /** Runs a command only if the bucket is this account's. */

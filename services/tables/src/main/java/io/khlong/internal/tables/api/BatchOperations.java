@@ -29,7 +29,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
@@ -158,11 +157,15 @@ record BatchOperations(Engine engine) {
                                 new ReadItems(
                                         part.entries.subList(from, end), Math.min(bytesLeft, BYTES_PER_TURN), false))
                         .thenCompose(found -> {
-                            found.items().stream().filter(Objects::nonNull).forEach(item -> {
-                                items.add(item);
-                                bytesLeft -= item.size();
-                            });
-                            return read(part, from + found.items().size(), items, units.plus(found.units()));
+                            int taken = 0;
+                            for (; taken < found.items().size() && bytesLeft > 0; taken++) {
+                                StoredItem item = found.items().get(taken);
+                                if (item != null) {
+                                    items.add(item);
+                                    bytesLeft -= item.jsonBytes();
+                                }
+                            }
+                            return read(part, from + taken, items, units.plus(found.units()));
                         });
             }
             KeysAndAttributes given = requireNonNull(input.requestItems().get(part.name));

@@ -167,7 +167,7 @@ record PageOperations(Engine engine) {
                     new ReadSlice(selection, key, limit - scanned, Math.min(memoryLeft, PAGE_BYTES - scannedBytes));
             return engine.submit(table, next).thenCompose(slice -> {
                 items.addAll(slice.items());
-                slice.items().forEach(item -> memoryLeft -= MEMORY_PER_ITEM + item.bytes().length);
+                slice.items().forEach(item -> memoryLeft -= MEMORY_PER_ITEM + item.jsonBytes());
                 matched += slice.matched();
                 scanned += slice.scanned();
                 scannedBytes += slice.scannedBytes();

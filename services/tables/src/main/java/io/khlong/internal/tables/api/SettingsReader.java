@@ -40,6 +40,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the settings in CreateTable and UpdateTable, and checks all that does not depend on the table. */
 final class SettingsReader {
+    private static final long NO_LIMIT = -1;
     private final Map<String, ValueType> types = new LinkedHashMap<>();
     private final Set<String> used = new HashSet<>();
 
@@ -233,15 +234,20 @@ final class SettingsReader {
         return new Throughput(
                 provisioned == null
                         ? Throughput.Rates.NONE
-                        : rates(provisioned.readCapacityUnits(), provisioned.writeCapacityUnits()),
+                        : rates(provisioned.readCapacityUnits(), provisioned.writeCapacityUnits(), 0),
                 limit == null
                         ? Throughput.Rates.NONE
-                        : rates(limit.maxReadRequestUnits(), limit.maxWriteRequestUnits()),
-                warm == null ? Throughput.Rates.NONE : rates(warm.readUnitsPerSecond(), warm.writeUnitsPerSecond()));
+                        : rates(limit.maxReadRequestUnits(), limit.maxWriteRequestUnits(), NO_LIMIT),
+                warm == null ? Throughput.Rates.NONE : rates(warm.readUnitsPerSecond(), warm.writeUnitsPerSecond(), 0));
     }
 
-    private static Throughput.Rates rates(@Nullable Long read, @Nullable Long write) {
-        return new Throughput.Rates(requireNonNullElse(read, 0L), requireNonNullElse(write, 0L));
+    private static Throughput.Rates rates(@Nullable Long read, @Nullable Long write, long least) {
+        long reads = requireNonNullElse(read, 0L);
+        long writes = requireNonNullElse(write, 0L);
+        if (Math.min(reads, writes) < least) {
+            throw TableError.invalidParameter("A throughput cannot be " + Math.min(reads, writes));
+        }
+        return new Throughput.Rates(reads, writes);
     }
 
     private static @Nullable String kmsKey(@Nullable SSESpecification encryption, Address table) {

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import io.khlong.internal.engine.machine.Address;
 import io.khlong.internal.engine.runtime.Engine;
 import io.khlong.internal.kit.Digests;
+import io.khlong.internal.tables.item.Items;
+import io.khlong.internal.tables.item.StoredItem;
 import io.khlong.internal.tables.item.TableError;
 import io.khlong.internal.tables.item.Value;
 import io.khlong.internal.tables.model.CancellationReason;
@@ -38,6 +40,7 @@ import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
@@ -67,7 +70,9 @@ record TransactionOperations(Engine engine) {
                             AttributeValues.read(get.key()), expressions.projection(get.projectionExpression(), null)));
                 })
                 .toList();
+        long room = request.reserveReply(gets.size() == 1 ? Items.MAX_BYTES : WriteTransaction.MAX_JSON_BYTES);
         return engine.submit(table, new ReadItems(wanted, 0, true))
+                .thenApply(found -> fitting(found, room))
                 .thenApply(found -> new TransactGetItemsOutput(
                         CapacityReport.ofTransaction(
                                 input.returnConsumedCapacity(),
@@ -78,6 +83,21 @@ record TransactionOperations(Engine engine) {
                                 found.items().size(),
                                 i -> new ItemResponse(
                                         AttributeValues.shown(found.items().get(i))))));
+    }
+
+    /** A transaction's reply cannot end early, as a batch's does. One item always fits, as it does in GetItem. */
+    private static ReadItems.Found fitting(ReadItems.Found found, long room) {
+        long bytes = found.items().stream()
+                .filter(Objects::nonNull)
+                .mapToLong(StoredItem::jsonBytes)
+                .sum();
+        if (bytes <= room || found.items().size() == 1) {
+            return found;
+        }
+        throw bytes > WriteTransaction.MAX_JSON_BYTES
+                ? TableError.VALIDATION.because(
+                        "A transaction can read at most 8 MB of JSON. Read fewer items, or give a projection")
+                : TablesErrors.THROTTLING.because("The server has too many large replies under way. Please retry.");
     }
 
     private CompletableFuture<TransactWriteItemsOutput> write(TransactWriteItemsInput input, AwsRequest request) {

@@ -21,6 +21,9 @@ public sealed interface ItemCondition {
     /** The paths and constants that it looks at. */
     Stream<Operand> operands();
 
+    /** How many times it can look through a whole attribute. */
+    long searches();
+
     /** The top-level attributes that it looks at. */
     default Stream<String> attributes() {
         return operands()
@@ -98,6 +101,11 @@ public sealed interface ItemCondition {
                     .map(operand -> operand instanceof Operand.Size size ? size.of() : operand);
         }
 
+        @Override
+        public long searches() {
+            return relation == Relation.CONTAINS ? 1 : 0;
+        }
+
         private static boolean ordered(Value left, @Nullable Value right, IntPredicate wanted) {
             return right != null
                     && left.type() == right.type()
@@ -135,6 +143,11 @@ public sealed interface ItemCondition {
         public Stream<Operand> operands() {
             return negated.operands();
         }
+
+        @Override
+        public long searches() {
+            return negated.searches();
+        }
     }
 
     /** AND if {@code all}, and otherwise OR. */
@@ -156,6 +169,15 @@ public sealed interface ItemCondition {
         @Override
         public Stream<Operand> operands() {
             return parts.stream().flatMap(ItemCondition::operands);
+        }
+
+        @Override
+        public long searches() {
+            long searches = 0;
+            for (ItemCondition part : parts) {
+                searches += part.searches();
+            }
+            return searches;
         }
     }
 }

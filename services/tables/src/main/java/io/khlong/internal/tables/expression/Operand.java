@@ -90,7 +90,8 @@ public sealed interface Operand {
             Value value = of.in(item);
             int size = -1;
             if (value instanceof Value.Text text) {
-                size = text.text().codePointCount(0, text.text().length());
+                // DynamoDB counts UTF-16 units, so a character beyond U+FFFF is two.
+                size = text.text().length();
             } else if (value instanceof Value.Binary binary) {
                 size = binary.bytes().length;
             } else if (value instanceof Value.SetOf set) {

@@ -13,6 +13,8 @@ import java.util.Map;
  */
 public record StoredItem(byte[] bytes) {
     private static final int VERSION = 1;
+    private static final int JSON_BYTES_PER_NAME = "\"\":".length();
+    private static final int JSON_BYTES_PER_VALUE = "{\"BOOL\":false},".length();
     /** A type is stored as its position here. */
     private static final List<ValueType> TAGS = List.of(
             ValueType.S,
@@ -28,7 +30,9 @@ public record StoredItem(byte[] bytes) {
 
     public static StoredItem of(Map<String, Value> item) {
         long size = Items.sizeOf(item);
-        Encoder out = new Encoder(VERSION, (int) size + 8 * item.size() + 16).number(size);
+        Encoder out = new Encoder(VERSION, (int) size + 8 * item.size() + 16)
+                .number(size)
+                .number(jsonBytesOf(item));
         writeEntries(item, out);
         return new StoredItem(out.toBytes());
     }
@@ -41,7 +45,54 @@ public record StoredItem(byte[] bytes) {
     public Map<String, Value> decode() {
         Decoder in = new Decoder(bytes, VERSION);
         in.number();
+        in.number();
         return readEntries(in);
+    }
+
+    /** At least what it takes in a reply, which can be forty times its size. */
+    public long jsonBytes() {
+        Decoder in = new Decoder(bytes, VERSION);
+        in.number();
+        return in.number();
+    }
+
+    private static long jsonBytesOf(Map<String, Value> entries) {
+        long bytes = 0;
+        for (Map.Entry<String, Value> entry : entries.entrySet()) {
+            bytes += JSON_BYTES_PER_NAME + jsonBytesOf(entry.getKey()) + jsonBytesOf(entry.getValue());
+        }
+        return bytes;
+    }
+
+    private static long jsonBytesOf(Value value) {
+        long content = 0;
+        if (value instanceof Value.Text text) {
+            content = jsonBytesOf(text.text());
+        } else if (value instanceof Value.Numeric numeric) {
+            content = numeric.number().precision()
+                    + Math.abs((long) numeric.number().scale());
+        } else if (value instanceof Value.Binary binary) {
+            content = binary.size() * 4 / 3;
+        } else if (value instanceof Value.SetOf set) {
+            content = set.members().stream().mapToLong(StoredItem::jsonBytesOf).sum();
+        } else if (value instanceof Value.MapOf map) {
+            content = jsonBytesOf(map.entries());
+        } else if (value instanceof Value.ListOf list) {
+            content =
+                    list.elements().stream().mapToLong(StoredItem::jsonBytesOf).sum();
+        }
+        return JSON_BYTES_PER_VALUE + content;
+    }
+
+    private static long jsonBytesOf(String text) {
+        long bytes = 0;
+        for (int i = 0; i < text.length(); i++) {
+            char unit = text.charAt(i);
+            bytes += unit < ' ' || Character.isSurrogate(unit)
+                    ? 6
+                    : unit >= 0x80 ? 3 : unit == '"' || unit == '\\' ? 2 : 1;
+        }
+        return bytes;
     }
 
     private static void writeEntries(Map<String, Value> entries, Encoder out) {

@@ -61,7 +61,7 @@ public record ItemWrite(
         TableItems table = machine.items(turn);
         Key key = keyIn(table);
         Plan plan = plan(table, key, table.get(turn, key));
-        table.holds(turn, plan.shown == null ? 0 : plan.shown.bytes().length);
+        table.holds(turn, plan.shown == null ? 0 : plan.shown.jsonBytes());
         if (plan.change == null) {
             table.traffic.failedConditions++;
             return new Outcome(false, plan.shown, ConsumedUnits.NONE);
@@ -88,9 +88,15 @@ public record ItemWrite(
         return key;
     }
 
+    /** The most that its condition can have to look through. */
+    long searchedBytes(@Nullable StoredItem old) {
+        return condition == null || old == null ? 0 : condition.searches() * old.size();
+    }
+
     /** It changes nothing. */
     Plan plan(TableItems table, Key key, @Nullable StoredItem old) {
         Map<String, Value> before = old == null ? Map.of() : old.decode();
+        table.searched(searchedBytes(old));
         if (condition != null && !condition.holds(before)) {
             return new Plan(null, showsOldOnFailure ? old : null);
         }

@@ -41,8 +41,9 @@ public record ReadItems(List<Wanted> wanted, long maxBytes, boolean transaction)
             PathTree projection = wanted.get(i).projection;
             if (item != null) {
                 table.traffic.read++;
-                table.holds(turn, item.bytes().length);
-                items.set(i, projection == null ? item : StoredItem.of(projection.select(item.decode())));
+                StoredItem shown = projection == null ? item : StoredItem.of(projection.select(item.decode()));
+                table.holds(turn, shown.jsonBytes());
+                items.set(i, shown);
             }
         }
         return new Found(items, new ConsumedUnits(units, Map.of()));

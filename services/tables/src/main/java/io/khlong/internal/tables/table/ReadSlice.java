@@ -30,6 +30,8 @@ public record ReadSlice(Selection selection, @Nullable Map<String, Value> startA
     private static final int ITEMS_PER_TURN = 1_000;
     private static final long COST_PER_TURN = 100_000;
     private static final long BYTES_PER_TURN = 256 << 10;
+    private static final long SEARCHED_BYTES_PER_TURN = 4 << 20;
+    private static final long JSON_BYTES_PER_TURN = 1 << 20;
 
     /** The API's {@code Select}. */
     public enum Select {
@@ -81,11 +83,16 @@ public record ReadSlice(Selection selection, @Nullable Map<String, Value> startA
                 throw TableError.VALIDATION.because(selection.range.outside());
             }
         }
-        SortedItems.Slice slice =
-                rows.read(turn, range, Math.min(maxItems, itemsPerTurn()), Math.min(maxBytes, BYTES_PER_TURN));
-        table.traffic.read += slice.items().size();
-        Found found = select(slice, keyNames);
-        table.holds(turn, found.scannedBytes);
+        long searches = selection.filter == null ? 0 : selection.filter.searches();
+        long bytes = Math.min(Math.min(maxBytes, BYTES_PER_TURN), SEARCHED_BYTES_PER_TURN / (1 + searches));
+        Found found = select(rows.read(turn, range, Math.min(maxItems, itemsPerTurn()), bytes), keyNames);
+        table.traffic.read += found.scanned;
+        table.searched(searches * found.scannedBytes);
+        table.holds(
+                turn,
+                Math.max(
+                        found.scannedBytes,
+                        found.items.stream().mapToLong(StoredItem::jsonBytes).sum()));
         return found;
     }
 
@@ -123,25 +130,29 @@ public record ReadSlice(Selection selection, @Nullable Map<String, Value> startA
         List<StoredItem> selected = new ArrayList<>();
         int matched = 0;
         long bytes = 0;
-        for (StoredItem item : slice.items()) {
+        int scanned = 0;
+        for (long jsonBytes = 0; scanned < slice.items().size() && jsonBytes < JSON_BYTES_PER_TURN; scanned++) {
+            StoredItem item = slice.items().get(scanned);
             bytes += item.size();
             Map<String, Value> decoded =
                     selection.filter == null && selection.projection == null ? Map.of() : item.decode();
             if (selection.filter == null || selection.filter.holds(decoded)) {
                 matched++;
                 if (selection.select != Select.COUNT) {
-                    selected.add(
-                            selection.projection == null ? item : StoredItem.of(selection.projection.select(decoded)));
+                    StoredItem shown =
+                            selection.projection == null ? item : StoredItem.of(selection.projection.select(decoded));
+                    selected.add(shown);
+                    jsonBytes += shown.jsonBytes();
                 }
             }
         }
-        int scanned = slice.items().size();
+
         return new Found(
                 selected,
                 matched,
                 scanned,
                 bytes,
-                slice.mayHaveMore()
+                slice.mayHaveMore() || scanned < slice.items().size()
                         ? Items.only(keyNames, slice.items().get(scanned - 1).decode())
                         : null);
     }

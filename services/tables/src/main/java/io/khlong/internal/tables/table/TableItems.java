@@ -173,6 +173,10 @@ final class TableItems implements StatePart {
         bytesSinceGivingWay += bytes;
     }
 
+    void searched(long bytes) {
+        bytesSinceGivingWay += bytes;
+    }
+
     /** Checks a key that a request gives. */
     Key keyOf(Map<String, Value> key) {
         rows.keys.checkKey(key);

@@ -14,6 +14,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +28,12 @@ public record WriteTransaction(
     static final long MAX_BYTES = 4 << 20;
     /** With the indexes' copies, which AWS does not count. It keeps one commit in proportion. */
     private static final long MAX_WRITTEN_BYTES = 16 << 20;
+
+    /** A transaction is one turn, during which its whole event loop waits. */
+    private static final long MAX_SEARCHED_BYTES = 100 << 20;
+
+    /** Of the items in a transaction's reply. */
+    public static final long MAX_JSON_BYTES = 8 << 20;
 
     /**
      * Why one write would not apply.
@@ -58,6 +65,13 @@ public record WriteTransaction(
             return new Outcome(obstacles, ConsumedUnits.NONE);
         }
         List<@Nullable StoredItem> old = readAll(table, turn, keys);
+        if (IntStream.range(0, writes.size())
+                        .mapToLong(i -> writes.get(i).searchedBytes(old.get(i)))
+                        .sum()
+                > MAX_SEARCHED_BYTES) {
+            throw TableError.VALIDATION.because(
+                    "A transaction's conditions can search at most 100 MB, counting its item for each use of contains");
+        }
         long bytes = 0;
         long writtenBytes = 0;
         // Only the stored forms are kept, since a hundred decoded items can take far more memory.
@@ -106,7 +120,12 @@ public record WriteTransaction(
             ItemWrite.Plan plan = writes.get(position).plan(table, key, old);
             if (plan.change() == null) {
                 table.traffic.failedConditions++;
-                obstacles.put(position, new Obstacle(null, plan.shown()));
+                long earlier = obstacles.values().stream()
+                        .map(Obstacle::shown)
+                        .filter(Objects::nonNull)
+                        .mapToLong(StoredItem::jsonBytes)
+                        .sum();
+                obstacles.put(position, new Obstacle(null, earlier < MAX_JSON_BYTES ? plan.shown() : null));
             }
             return plan.change();
         } catch (Rejection invalid) {

@@ -48,7 +48,7 @@ class ExpressionTest {
                 "contains(ns, :2)",
                 "contains(l, :a)",
                 "size(s) = :5",
-                "size(emoji) = :1",
+                "size(emoji) = :2",
                 "size(m) = size(ss)",
                 "size(l) > :2",
                 "n = :10 OR n = :1 AND n = :2",

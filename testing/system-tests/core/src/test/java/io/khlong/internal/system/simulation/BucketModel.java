@@ -27,6 +27,7 @@ import io.khlong.internal.buckets.settings.BucketSettings;
 import io.khlong.internal.engine.machine.Address;
 import io.khlong.internal.engine.machine.Command;
 import io.khlong.internal.engine.machine.Rejection;
+import io.khlong.internal.engine.store.StoreReader;
 import io.khlong.internal.kit.Digests;
 import java.util.HashSet;
 import java.util.List;
@@ -201,7 +202,7 @@ final class BucketModel implements Actor {
                     saw(slot, version);
                     world.soon(() -> {
                         // A reader can lose its lease and be cut off, but it never gets the chunks of another version.
-                        chunksOf(opened.object(), opened.parts())
+                        chunksOf(opened.object(), partsOf(opened))
                                 .forEach(chunk -> World.require(
                                         chunk == null || chunk.equals(version), "one version", chunk, version));
                         world.attempt(
@@ -222,6 +223,12 @@ final class BucketModel implements Actor {
         world.count("objects read");
         slot.known = version;
         slot.busy = false;
+    }
+
+    /** None if they have been freed, in which case no chunk is found either. */
+    private List<StoredPart> partsOf(ObjectCommands.Opened opened) {
+        StoreReader store = world.store.committed();
+        return store.get(layout.chunks(opened.object().blob())) == null ? List.of() : opened.parts(store);
     }
 
     /** Null for one that is missing. */

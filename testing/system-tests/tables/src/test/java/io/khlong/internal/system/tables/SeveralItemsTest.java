@@ -196,4 +196,40 @@ class SeveralItemsTest {
                         .expressionAttributeValues(item(":one", 1)))
                 .build();
     }
+
+    @Test
+    void repliesAreBoundedByTheirJsonAndNotByTheSizeOfTheirItems() {
+        List<String> keys = IntStream.range(0, 12).mapToObj(i -> "k" + i).toList();
+        keys.forEach(key -> table.put("pk", key, "v", "\u0001".repeat(300_000)));
+        List<TransactGetItem> gets = keys.stream()
+                .map(key -> TransactGetItem.builder()
+                        .get(get -> get.tableName(table.name()).key(item("pk", key)))
+                        .build())
+                .toList();
+
+        assertThat(client.batchGetItem(batch -> batch.requestItems(Map.of(table.name(), keys(keys.stream()))))
+                        .unprocessedKeys())
+                .isNotEmpty();
+        assertThat(client.scan(scan -> scan.tableName(table.name())).items()).hasSizeLessThan(4);
+        assertThat(table.scan(scan -> {})).hasSize(12);
+        assertInvalid(() -> client.transactGetItems(call -> call.transactItems(gets)), "8 MB of JSON");
+        assertThat(client.transactGetItems(call -> call.transactItems(gets.subList(0, 2)))
+                        .responses())
+                .hasSize(2);
+    }
+
+    @Test
+    void aTransactionThatWouldSearchForSecondsIsRefused() {
+        List<TransactWriteItem> checks = Stream.of("a", "b")
+                .map(key -> TransactWriteItem.builder()
+                        .conditionCheck(check -> check.tableName(table.name())
+                                .key(item("pk", key))
+                                .conditionExpression(String.join(" OR ", Collections.nCopies(200, "contains(v,:v)")))
+                                .expressionAttributeValues(item(":v", "xy")))
+                        .build())
+                .toList();
+        Stream.of("a", "b").forEach(key -> table.put("pk", key, "v", "x".repeat(400_000)));
+
+        assertInvalid(() -> client.transactWriteItems(call -> call.transactItems(checks)), "can search at most");
+    }
 }
