@@ -12,6 +12,7 @@ import io.khlong.internal.plugin.ServiceContext;
 import io.khlong.internal.plugin.ServiceModule;
 import io.khlong.internal.plugin.console.StatusCollector;
 import io.khlong.internal.plugin.fault.ServiceFaults;
+import io.khlong.internal.sns.api.InspectionRoutes;
 import io.khlong.internal.sns.api.OwnRoutes;
 import io.khlong.internal.sns.api.SnsService;
 import io.khlong.internal.sns.courier.Couriers;
@@ -24,6 +25,7 @@ import io.khlong.internal.sns.mobile.SmsAccount;
 import io.khlong.internal.sns.mobile.Unsent;
 import io.khlong.internal.sns.topic.Topics;
 import io.khlong.internal.wire.aws.AwsService;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -80,7 +82,9 @@ final class SnsModule implements ServiceModule {
 
     @Override
     public List<AdminRoute> adminRoutes(StatusCollector statuses) {
-        return new OwnRoutes(engine(), signer, carriers).table();
+        List<AdminRoute> table = new ArrayList<>(new OwnRoutes(engine(), signer, carriers).table());
+        table.addAll(new InspectionRoutes(engine(), statuses.background()).table());
+        return table;
     }
 
     @Override

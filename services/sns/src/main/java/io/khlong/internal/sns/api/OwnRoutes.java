@@ -40,7 +40,7 @@ public record OwnRoutes(Engine engine, RsaSigner signer, Carriers carriers) {
     private static final String PREFIX = "/_khlong/sns/";
 
     /** These routes show messages, so they are for those who could subscribe to them. */
-    private static final String READING = "sns:Subscribe";
+    static final String READING = "sns:Subscribe";
 
     public List<AdminRoute> table() {
         return List.of(
@@ -197,7 +197,7 @@ public record OwnRoutes(Engine engine, RsaSigner signer, Carriers carriers) {
         return Response.text(200, "application/x-pem-file", key.certificatePem());
     }
 
-    private static Response failure(Throwable wrapped) {
+    static Response failure(Throwable wrapped) {
         Throwable cause = Failures.causeOf(wrapped);
         AwsException known = SnsService.explain(cause);
         return AdminReplies.failure(requireNonNullElse(known, cause));

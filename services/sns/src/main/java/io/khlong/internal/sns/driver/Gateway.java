@@ -12,6 +12,7 @@ import io.khlong.internal.outbound.retry.CallOutcome;
 import io.khlong.internal.sns.delivery.Delivery;
 import io.khlong.internal.sns.message.Notice;
 import io.khlong.internal.sns.mobile.Unsent;
+import io.khlong.internal.sns.settings.Protocol;
 import java.net.URI;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
@@ -45,7 +46,33 @@ record Gateway(Supplier<Engine> engine, Outbound outbound) {
         return message;
     }
 
+    /** What was published and is not in the message, for tests that read the outbox. */
+    private static void addPublished(ObjectNode message, Notice notice) {
+        ObjectNode published = JsonDocuments.newObject();
+        if (!message.path("body").asString().equals(notice.content().text())) {
+            published.put("message", notice.content().text());
+        }
+        if (notice.content().subject() != null && !message.has("subject")) {
+            published.put("subject", notice.content().subject());
+        }
+        if (notice.ownVariant()) {
+            published.put("structure", "json");
+        }
+        for (MessageAttribute attribute : notice.content().attributes()) {
+            if (!attribute.dataType().equals("String")) {
+                published.withObjectProperty("attributeTypes").put(attribute.name(), attribute.dataType());
+            }
+        }
+        if (!published.isEmpty()) {
+            message.set("published", published);
+        }
+    }
+
     CompletableFuture<CallOutcome> send(@Nullable URI url, Delivery delivery, ObjectNode message) {
+        Protocol protocol = delivery.route().protocol();
+        if (url == null && (protocol == Protocol.SMS || protocol == Protocol.APPLICATION)) {
+            addPublished(message, delivery.notice());
+        }
         byte[] json = JsonDocuments.write(message).getBytes(UTF_8);
         if (url == null) {
             Arn source = delivery.notice().topic();

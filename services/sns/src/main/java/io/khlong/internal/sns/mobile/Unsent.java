@@ -16,10 +16,13 @@ import io.khlong.internal.engine.state.Log;
 import io.khlong.internal.engine.store.Keyspace;
 import io.khlong.internal.engine.store.StoreReader;
 import io.khlong.internal.kit.Restorable;
+import io.khlong.internal.sns.message.SnsError;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,7 +31,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Unsent implements Restorable, Resettable {
     private static final String KIND = "sns-outbox";
-    private static final int VERSION = 2;
+    private static final int VERSION = 3;
+    private static final int MAX_DISMISSALS = 1_000;
+    private static final long DISMISSAL_BYTES = 512;
     private static final int KEPT_FOR_GOOD = 1_000;
     private static final long RETENTION_MILLIS = Duration.ofDays(4).toMillis();
     private static final long HOUR_MILLIS = Duration.ofHours(1).toMillis();
@@ -62,10 +67,54 @@ public final class Unsent implements Restorable, Resettable {
         public Done run(Unsent unsent, Turn turn) {
             if (unsent.log != null) {
                 unsent.log.trimTo(unsent.log.end());
+                unsent.dismissed.clear();
                 unsent.changed = true;
             }
             return Done.DONE;
         }
+    }
+
+    /** Marks a protocol's messages so far as seen, or only one recipient's. They stay in the outbox. */
+    public record Dismiss(String protocol, @Nullable String recipient) implements Command<Unsent, Done> {
+        @Override
+        public Done run(Unsent unsent, Turn turn) {
+            if (unsent.log == null) {
+                return Done.DONE;
+            }
+            String key = keyOf(protocol, recipient);
+            if (recipient == null) {
+                unsent.dismissed.keySet().removeIf(each -> each.startsWith(key));
+            } else if (!unsent.dismissed.containsKey(key)) {
+                if (unsent.dismissed.size() >= MAX_DISMISSALS) {
+                    throw SnsError.USER_ERROR.because("The messages of " + MAX_DISMISSALS
+                            + " recipients have been deleted one by one. Delete all messages instead.");
+                }
+                turn.reserveResident(DISMISSAL_BYTES);
+            }
+            unsent.dismissed.put(key, unsent.log.end());
+            unsent.changed = true;
+            return Done.DONE;
+        }
+    }
+
+    /** For each {@link Dismiss}, where the outbox ended then, and where it ends now. */
+    public record Dismissed(Map<String, Long> positions, long end) {
+        public long firstShown(String protocol, @Nullable String recipient) {
+            return Math.max(
+                    positions.getOrDefault(keyOf(protocol, null), 0L),
+                    positions.getOrDefault(keyOf(protocol, recipient), 0L));
+        }
+    }
+
+    public record GetDismissed() implements Command<Unsent, Dismissed> {
+        @Override
+        public Dismissed run(Unsent unsent, Turn turn) {
+            return new Dismissed(new TreeMap<>(unsent.dismissed), unsent.log == null ? 0 : unsent.log.end());
+        }
+    }
+
+    private static String keyOf(String protocol, @Nullable String recipient) {
+        return protocol + " " + (recipient == null ? "" : recipient);
     }
 
     /** Oldest first. {@code next} is the position after the last of them. */
@@ -89,6 +138,7 @@ public final class Unsent implements Restorable, Resettable {
     private long id;
     private @Nullable Log log;
     private final Deque<Mark> marks = new ArrayDeque<>();
+    private final Map<String, Long> dismissed = new TreeMap<>();
     private boolean changed;
 
     private Unsent(Address address, Cache cache) {
@@ -108,6 +158,10 @@ public final class Unsent implements Restorable, Resettable {
         if (in.version() > 1) {
             marks.addAll(in.list(each -> new Mark(each.number(), each.number())));
         }
+        if (in.version() > 2) {
+            in.list(each -> Map.entry(each.text(), each.number()))
+                    .forEach(entry -> dismissed.put(entry.getKey(), entry.getValue()));
+        }
     }
 
     @Override
@@ -119,6 +173,7 @@ public final class Unsent implements Restorable, Resettable {
     public void onTimer(Turn turn) {
         Log kept = requireNonNull(log);
         kept.trimTo(Math.min(marks.remove().end(), kept.end() - KEPT_FOR_GOOD));
+        dismissed.values().removeIf(position -> position <= kept.start());
         changed = true;
     }
 
@@ -136,6 +191,9 @@ public final class Unsent implements Restorable, Resettable {
                             .list(
                                     marks,
                                     (mark, out) -> out.number(mark.before()).number(mark.end()))
+                            .list(
+                                    List.copyOf(dismissed.entrySet()),
+                                    (entry, out) -> out.text(entry.getKey()).number(entry.getValue()))
                             .toBytes());
         }
     }
@@ -145,6 +203,7 @@ public final class Unsent implements Restorable, Resettable {
         requireNonNull(log).release();
         log = null;
         marks.clear();
+        dismissed.clear();
         turn.deletePrefix(Keyspace.resource(id));
         turn.delete(address.rootKey());
     }
@@ -152,5 +211,10 @@ public final class Unsent implements Restorable, Resettable {
     @Override
     public boolean isVacant() {
         return log == null;
+    }
+
+    @Override
+    public long residentBytes() {
+        return BASE_BYTES + dismissed.size() * DISMISSAL_BYTES;
     }
 }

@@ -123,6 +123,15 @@ public final class SubscriptionCommands {
         }
     }
 
+    /** Replies with a token that confirms the subscription, as the one that its subscriber was sent does. */
+    public record IssueToken(UUID id) implements Command<TopicMachine, String> {
+        @Override
+        public String run(TopicMachine machine, Turn turn) {
+            return ConfirmationToken.issue(machine.address, existing(machine, id), turn.now())
+                    .toText();
+        }
+    }
+
     /** An unsigned call, as from the link in a message, can be undone with the token that the subscriber is then sent. */
     public record Unsubscribe(UUID id, boolean signed, String baseUrl) implements Command<TopicMachine, Done> {
         @Override
