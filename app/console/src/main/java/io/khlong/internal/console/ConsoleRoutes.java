@@ -23,7 +23,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.stream.Stream;
 
-/** The routes of the console, the metrics and the request log, and LocalStack's. Each loads its code at first use. */
+/** The routes of the console, the metrics and the request log. Each loads its code at first use. */
 public final class ConsoleRoutes implements AutoCloseable {
 
     private final ExecutorService background;
@@ -67,8 +67,6 @@ public final class ConsoleRoutes implements AutoCloseable {
     }
 
     private List<AdminRoute> own() {
-
-        AdminRoute.Handler health = this::health;
         AdminRoute.Handler page = this::page;
         return List.of(
                 new AdminRoute("GET", "/_khlong", Access.ACCOUNT, page),
@@ -81,10 +79,7 @@ public final class ConsoleRoutes implements AutoCloseable {
                         request -> scrapes.join(
                                 request,
                                 () -> new Metrics(statuses, kinds(), sources(), requests.counts()).scrape(request))),
-                new AdminRoute("POST", "/_khlong/request-log", Access.SERVER, this::switchRequestLog),
-                new AdminRoute("GET", "/_localstack/health", Access.PUBLIC, health),
-                new AdminRoute("GET", "/_localstack/init", Access.ACCOUNT, health),
-                new AdminRoute("GET", "/_localstack/init/ready", Access.ACCOUNT, health));
+                new AdminRoute("POST", "/_khlong/request-log", Access.SERVER, this::switchRequestLog));
     }
 
     private CompletableFuture<Response> page(AdminRequest request) {
@@ -98,19 +93,6 @@ public final class ConsoleRoutes implements AutoCloseable {
         }
         String name = path.startsWith(Assets.PREFIX) ? path.substring(Assets.PREFIX.length()) : "index.html";
         return CompletableFuture.supplyAsync(() -> Assets.read(name), statuses.background());
-    }
-
-    private CompletableFuture<Response> health(AdminRequest request) {
-        LocalStackHealth routes = new LocalStackHealth(
-                statuses.engine(),
-                plugins.stream().map(ServicePlugin::name).sorted().toList(),
-                version);
-        return completedFuture(
-                switch (request.exchange().path()) {
-                    case "/_localstack/init" -> routes.stages();
-                    case "/_localstack/init/ready" -> routes.readyStage();
-                    default -> routes.health();
-                });
     }
 
     private CompletableFuture<Response> switchRequestLog(AdminRequest request) {

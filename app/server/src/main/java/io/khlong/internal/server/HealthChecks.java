@@ -6,6 +6,7 @@ import io.khlong.internal.engine.runtime.Engine;
 import io.khlong.internal.kit.admin.AdminReplies;
 import io.khlong.internal.kit.admin.AdminRoute;
 import io.khlong.internal.kit.admin.AdminRoute.Access;
+import io.khlong.internal.server.localstack.InitScripts;
 import io.khlong.internal.wire.http.Response;
 import java.util.List;
 
@@ -13,9 +14,11 @@ import java.util.List;
 final class HealthChecks {
     private HealthChecks() {}
 
-    static List<AdminRoute> routes(Engine engine) {
-        AdminRoute.Handler ready =
-                request -> completedFuture(engine.isReady() ? answer(200, "ready") : answer(503, "recovering"));
+    static List<AdminRoute> routes(Engine engine, InitScripts scripts) {
+        AdminRoute.Handler ready = request -> completedFuture(
+                !engine.isReady()
+                        ? answer(503, "recovering")
+                        : scripts.delays(request.exchange()) ? answer(503, "starting") : answer(200, "ready"));
         // It does not depend on the store, which restarting a node would not mend.
         AdminRoute.Handler alive = request -> completedFuture(answer(200, "alive"));
         return List.of(

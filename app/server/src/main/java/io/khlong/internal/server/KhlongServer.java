@@ -42,6 +42,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -62,6 +63,7 @@ public final class KhlongServer implements AutoCloseable {
     private final URI endpoint;
     private @Nullable TestControls testControls;
     private List<AdminRoute> adminRoutes = List.of();
+    private BooleanSupplier initScripts = () -> true;
 
     private KhlongServer(ServerOptions options, boolean embedded) {
         try {
@@ -85,9 +87,21 @@ public final class KhlongServer implements AutoCloseable {
         return new KhlongServer(options, false);
     }
 
-    /** As {@link #start}, for the Java API. */
+    /** As {@link #start} and {@link #runInitScripts}, for the Java API. */
     public static KhlongServer startEmbedded(ServerOptions options) {
-        return new KhlongServer(options, true);
+        KhlongServer server = new KhlongServer(options, true);
+        try {
+            server.runInitScripts();
+        } catch (StartException e) {
+            server.close();
+            throw e;
+        }
+        return server;
+    }
+
+    /** Health checks fail until this returns. It returns false if the server was stopped meanwhile. */
+    public boolean runInitScripts() {
+        return initScripts.getAsBoolean();
     }
 
     public URI endpoint() {
@@ -109,6 +123,7 @@ public final class KhlongServer implements AutoCloseable {
     }
 
     private URI assemble(ServerOptions options, boolean embedded) {
+        LocalStackSupport localStack = new LocalStackSupport(options);
         int cores = Runtime.getRuntime().availableProcessors();
         long heap = Runtime.getRuntime().maxMemory();
         // A hop between threads costs more than a sync, so a small machine does best with one loop.
@@ -139,7 +154,7 @@ public final class KhlongServer implements AutoCloseable {
                 + NetUtil.toSocketAddressString(options.host(), http.address().getPort());
         URI given = options.publicUrl();
         String publicUrl = given == null ? null : given.toString().replaceFirst("/+$", "");
-        Services services = new Services(options, requireNonNullElse(publicUrl, bound), memory, embedded);
+        Services services = new Services(options, requireNonNullElse(publicUrl, bound), memory, embedded, localStack);
         Engine engine = deployment.openEngine(store, platform, services.machineKinds());
         HttpHandler handler = services.connect(
                 engine,
@@ -148,6 +163,7 @@ public final class KhlongServer implements AutoCloseable {
         deployment.start(engine);
         closers.push(() -> finishRequests(engine));
         closers.push(services::close);
+        closers.push(localStack::close);
         services.start();
         testControls = services.testControls();
         adminRoutes = services.routeTable();
@@ -160,6 +176,8 @@ public final class KhlongServer implements AutoCloseable {
         }
         closers.push(http::stopAccepting);
         closers.push(deployment::handOver);
+        closers.push(localStack.scripts()::close);
+        initScripts = () -> localStack.runScripts(http.address());
         return URI.create(bound);
     }
 

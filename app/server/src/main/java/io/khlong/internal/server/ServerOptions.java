@@ -3,6 +3,7 @@ package io.khlong.internal.server;
 import io.khlong.internal.outbound.OutboundOptions;
 import io.khlong.internal.plugin.ServiceOptions;
 import io.khlong.internal.server.config.Resources;
+import io.khlong.internal.server.localstack.LocalStackOptions;
 import io.khlong.internal.server.tls.TlsOptions;
 import java.net.URI;
 import java.nio.file.Path;
@@ -36,6 +37,7 @@ public record ServerOptions(
         OutboundOptions outbound,
         ServiceOptions services,
         Resources resources,
+        LocalStackOptions localStack,
         @Nullable Path encryptionKeyFile,
         @Nullable TlsOptions tls) {
 
@@ -76,6 +78,7 @@ public record ServerOptions(
         private OutboundOptions outbound = OutboundOptions.DEFAULTS;
         private ServiceOptions services = ServiceOptions.DEFAULTS;
         private Resources resources = Resources.NONE;
+        private LocalStackOptions localStack = LocalStackOptions.NONE;
         private @Nullable Path encryptionKeyFile;
         private @Nullable TlsOptions tls;
 
@@ -163,6 +166,11 @@ public record ServerOptions(
             return this;
         }
 
+        public Builder localStack(LocalStackOptions value) {
+            localStack = value;
+            return this;
+        }
+
         public Builder encryptionKeyFile(@Nullable Path value) {
             encryptionKeyFile = value;
             return this;
@@ -191,6 +199,7 @@ public record ServerOptions(
                     outbound,
                     services,
                     resources,
+                    localStack,
                     encryptionKeyFile,
                     tls);
         }

@@ -17,6 +17,7 @@ import io.khlong.internal.plugin.KmsRules;
 import io.khlong.internal.plugin.ServiceContext;
 import io.khlong.internal.plugin.ServiceModule;
 import io.khlong.internal.plugin.console.StatusCollector;
+import io.khlong.internal.server.localstack.LocalStackRoutes;
 import io.khlong.internal.server.plugins.Plugins;
 import io.khlong.internal.server.testing.TestControls;
 import io.khlong.internal.wire.aws.Authenticator;
@@ -42,12 +43,19 @@ final class Services implements AutoCloseable {
     private final RequestMonitor requests = new RequestMonitor(System.out::println);
     private final List<ServiceModule> modules;
     private final String baseUrl;
+    private final LocalStackSupport localStack;
     private List<AdminRoute> routeTable = List.of();
     private Runnable applyConfigFile = () -> {};
     private @Nullable TestControls testControls;
     private @Nullable ConsoleRoutes console;
 
-    Services(ServerOptions options, String baseUrl, MemoryBudget memory, boolean embedded) {
+    Services(
+            ServerOptions options,
+            String baseUrl,
+            MemoryBudget memory,
+            boolean embedded,
+            LocalStackSupport localStack) {
+        this.localStack = localStack;
         this.options = options;
         this.baseUrl = baseUrl;
         requests.setLogging(options.logRequests());
@@ -105,7 +113,7 @@ final class Services implements AutoCloseable {
                 routeTable,
                 new OriginGuard(options.security(), options.publicUrl(), names),
                 authorizer,
-                new AwsRouter(apis, authenticator, interceptors, publicUrl),
+                localStack.forwarding(new AwsRouter(apis, authenticator, interceptors, publicUrl), apis),
                 new RestClaims(names.buckets(), apis),
                 new RestRouter(objects, authenticator, interceptors, names.buckets(), publicUrl)));
     }
@@ -116,6 +124,7 @@ final class Services implements AutoCloseable {
         if (authorizer != null) {
             chain.add(authorizer);
         }
+        chain.addAll(options.resources().interceptors());
         chain.addAll(forAll);
         // Last, since it may stand in for a handler.
         if (testControls != null) {
@@ -125,7 +134,7 @@ final class Services implements AutoCloseable {
     }
 
     private List<AdminRoute> adminRoutes(Engine engine) {
-        List<AdminRoute> table = new ArrayList<>(HealthChecks.routes(engine));
+        List<AdminRoute> table = new ArrayList<>(HealthChecks.routes(engine, localStack.scripts()));
         if (testControls != null) {
             table.addAll(testControls.routes());
         }
@@ -135,6 +144,7 @@ final class Services implements AutoCloseable {
         StatusCollector statuses = console.statuses();
         modules.forEach(module -> table.addAll(module.adminRoutes(statuses)));
         table.addAll(console.all());
+        table.addAll(new LocalStackRoutes(engine, localStack.scripts(), Plugins.ALL, version).all());
         return table;
     }
 

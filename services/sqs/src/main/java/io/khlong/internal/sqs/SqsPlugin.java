@@ -8,6 +8,7 @@ import io.khlong.internal.plugin.config.ForeignConfig;
 import io.khlong.internal.plugin.console.ResourceKind;
 import io.khlong.internal.sqs.cli.QueueCommand;
 import io.khlong.internal.sqs.config.DeclaredQueue;
+import io.khlong.internal.sqs.config.ElasticMqCalls;
 import io.khlong.internal.sqs.config.ElasticMqFile;
 import io.khlong.internal.sqs.console.QueueKind;
 import java.util.List;
@@ -32,7 +33,7 @@ public final class SqsPlugin implements ServicePlugin {
 
     @Override
     public Optional<ForeignConfig> foreignConfig() {
-        return Optional.of(new ForeignConfig(name(), ".conf", ElasticMqFile::read));
+        return Optional.of(new ForeignConfig(name(), ".conf", ElasticMqFile::read, new ElasticMqCalls()));
     }
 
     @Override

@@ -54,7 +54,7 @@ record ConfigFile(List<FlagValue> settings, Resources resources, List<String> no
         ConfigNode declared = ConfigNode.of("", root.place(), declarations);
         return new ConfigFile(
                 settings,
-                foreign.map(format -> Resources.readForEveryClient(declared, format.service()))
+                foreign.map(format -> Resources.readForEveryClient(declared, format))
                         .orElseGet(() -> Resources.read(declared)),
                 notices);
     }

@@ -47,6 +47,9 @@ final class ServeCommand implements Runnable {
     private final TlsFlags tls = new TlsFlags();
 
     @Mixin
+    private final LocalStackFlags localStack = new LocalStackFlags();
+
+    @Mixin
     private final LogFlags log = new LogFlags();
 
     @Option(names = "--host", paramLabel = "ADDRESS", description = "Where to listen (default: 127.0.0.1).")
@@ -148,6 +151,7 @@ final class ServeCommand implements Runnable {
         return options.outbound(outbound.toOptions())
                 .security(security.toOptions())
                 .tls(tls.toOptions())
+                .localStack(localStack.toOptions())
                 .logRequests(log.requests)
                 .build();
     }

@@ -22,6 +22,9 @@ final class Serving {
         });
         Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(server), "khlong-stop"));
         announce(options, server.endpoint());
+        if (server.runInitScripts()) {
+            System.out.println("Ready.");
+        }
     }
 
     private static void announce(ServerOptions options, URI endpoint) {
@@ -45,7 +48,6 @@ final class Serving {
         }
         System.out.println("Listening on " + endpoint);
         System.out.println("Console at " + endpoint + "/_khlong/");
-        System.out.println("Ready.");
     }
 
     private static void stop(KhlongServer server) {

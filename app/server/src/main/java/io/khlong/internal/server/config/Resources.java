@@ -7,6 +7,7 @@ import io.khlong.internal.plugin.config.ConfigScope;
 import io.khlong.internal.plugin.config.ConfigSection;
 import io.khlong.internal.plugin.config.Declared;
 import io.khlong.internal.plugin.config.DeclaredKind;
+import io.khlong.internal.plugin.config.ForeignConfig;
 import io.khlong.internal.server.plugins.Plugins;
 import io.khlong.internal.wire.aws.Authenticator;
 import io.khlong.internal.wire.aws.AwsService;
@@ -29,6 +30,7 @@ public final class Resources {
     private final Set<String> arns = new HashSet<>();
     private final Map<DeclaredKind, List<Declared>> byKind = new LinkedHashMap<>();
     private Authenticator withoutKeys = Authenticator.TRUSTING;
+    private List<Interceptor> interceptors = List.of();
 
     private Resources() {}
 
@@ -67,13 +69,14 @@ public final class Resources {
     }
 
     /** As {@link #read}, but every client of one service finds the resources, whatever its region and account. */
-    public static Resources readForEveryClient(ConfigNode declarations, String serviceName) {
+    public static Resources readForEveryClient(ConfigNode declarations, ForeignConfig format) {
         Resources resources = read(declarations);
+        resources.interceptors = List.of(format.calls());
         ConfigScope home = mainScopeOf(declarations);
         resources.withoutKeys = (exchange, service, operation, parameters) -> {
             Caller claimed = Caller.claimedBy(exchange, parameters);
             // The console says which account and region it is showing.
-            return service.model().signingName().equals(serviceName)
+            return service.model().signingName().equals(format.service())
                             && !exchange.path().equals(Authenticator.PAGE_PATH)
                     ? new Caller(home.account(), home.region(), claimed.signingName())
                     : claimed;
@@ -84,6 +87,11 @@ public final class Resources {
     /** Decides who calls are from, on a server that has no access keys. */
     public Authenticator withoutKeys() {
         return withoutKeys;
+    }
+
+    /** What adapts the calls of another server's clients, if the file is that server's. */
+    public List<Interceptor> interceptors() {
+        return interceptors;
     }
 
     private void add(ConfigScope scope) {

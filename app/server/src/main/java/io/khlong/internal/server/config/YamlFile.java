@@ -40,9 +40,18 @@ public final class YamlFile {
 
     public static ConfigNode read(Path path) {
         YamlFile file = new YamlFile(path);
-        return file.parse()
-                .map(root -> file.convert("", root.getStartMark(), root, 0))
+        Optional<org.snakeyaml.engine.v2.nodes.Node> parsed = file.parse();
+        if (parsed.orElse(null) instanceof MappingNode top && hasTemplateKey(top)) {
+            CloudFormationTemplate.refuseIfOne(path);
+        }
+        return parsed.map(root -> file.convert("", root.getStartMark(), root, 0))
                 .orElseGet(() -> ConfigNode.of("", path.toString(), List.of()));
+    }
+
+    private static boolean hasTemplateKey(MappingNode top) {
+        return top.getValue().stream()
+                .anyMatch(entry -> entry.getKeyNode() instanceof ScalarNode key
+                        && List.of("Resources", "AWSTemplateFormatVersion").contains(key.getValue()));
     }
 
     private Optional<org.snakeyaml.engine.v2.nodes.Node> parse() {
@@ -52,6 +61,7 @@ public final class YamlFile {
                     .build();
             return new Compose(settings).composeInputStream(in);
         } catch (MarkedYamlEngineException e) {
+            CloudFormationTemplate.refuseIfOne(path);
             throw new StartException(
                     noBreakSpace().orElse(place(e.getProblemMark()) + ": not valid YAML: " + e.getProblem()), e);
         } catch (IOException | YamlEngineException e) {

@@ -74,6 +74,19 @@ class ConfigFileTest {
                 .containsExactly("function key={\"Version\":\"2012-10-17\",\"Principal\":[\"000000000042\"]}");
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "\uFEFFAWSTemplateFormatVersion: 2010-09-09\r\nDescription: none yet\r\n",
+                "Parameters:\n  Name: {Default: !Ref Other}\nResources:\n  Q:\n    Type: 'AWS::SQS::Queue'\n",
+                "{\"Resources\":{\"Q\":{\"Type\":\"AWS::SQS::Queue\"}}}",
+                "{\n\t\"Resources\": {\n\t\t\"Q\": {\n\t\t\t\"Type\" : \"AWS::SNS::Topic\"\n\t\t}\n\t}\n}"
+            })
+    void aCloudFormationTemplateIsCalledOne(String template) {
+        assertThatThrownBy(() -> read(template.getBytes(UTF_8)))
+                .hasMessageContaining("khlong.yaml is a CloudFormation template");
+    }
+
     @Test
     void anotherEncodingIsRefusedRatherThanMisread() {
         assertThatThrownBy(() -> read("data: café\n".getBytes(ISO_8859_1))).hasMessageEndingWith("save it as UTF-8");

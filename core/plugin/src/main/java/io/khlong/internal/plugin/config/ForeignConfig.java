@@ -1,5 +1,6 @@
 package io.khlong.internal.plugin.config;
 
+import io.khlong.internal.wire.aws.Interceptor;
 import java.nio.file.Path;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
@@ -9,5 +10,7 @@ import java.util.function.Consumer;
  *
  * @param suffix how the name of such a file ends, in lower case
  * @param reader translates it into Khlong's own form, and tells its second argument of each setting that it cannot honour
+ * @param calls accepts what that server does and AWS does not
  */
-public record ForeignConfig(String service, String suffix, BiFunction<Path, Consumer<String>, ConfigNode> reader) {}
+public record ForeignConfig(
+        String service, String suffix, BiFunction<Path, Consumer<String>, ConfigNode> reader, Interceptor calls) {}

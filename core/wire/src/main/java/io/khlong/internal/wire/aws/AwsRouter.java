@@ -102,14 +102,19 @@ public final class AwsRouter implements HttpHandler {
                 && ACTION.matcher(new String(body, ISO_8859_1)).find();
     }
 
-    /** Refuses a request that is signed for a service that is not here, and otherwise returns false. */
-    private boolean refusedAsForeign(Exchange exchange) {
+    /** Empty if the request is unsigned. */
+    static String signedServiceOf(Exchange exchange) {
         Matcher presigned = PRESIGNED_SERVICE.matcher(exchange.query());
-        String service = presigned.find()
+        return presigned.find()
                 ? presigned.group(1)
                 : exchange.path().equals(Authenticator.PAGE_PATH)
                         ? ""
                         : Caller.claimedBy(exchange, null).signingName();
+    }
+
+    /** Refuses a request that is signed for a service that is not here, and otherwise returns false. */
+    private boolean refusedAsForeign(Exchange exchange) {
+        String service = signedServiceOf(exchange);
         boolean foreign = !service.isEmpty()
                 && endpoints.stream()
                         .noneMatch(endpoint -> endpoint.model.signingName().equals(service));

@@ -22,14 +22,18 @@ record ForeignProtocol(String service, Exchange exchange) {
     private static final String NAMESPACE = "https://amazonaws.com/";
 
     void refuse() {
-        AwsException error = ErrorCode.UNKNOWN_OPERATION.because("Khlong does not serve " + Excerpt.of(service)
-                + ". Send that service's calls to an endpoint of its own.");
+        refuse(ErrorCode.UNKNOWN_OPERATION.because("Khlong does not serve " + Excerpt.of(service)
+                + ". Send that service's calls to an endpoint of its own."));
+    }
+
+    void refuse(AwsException error) {
         String requestId = Invocation.newRequestId();
         exchange.trace().concluded(requestId, error.code().shape());
         exchange.respond(error(error, requestId).header(Invocation.REQUEST_ID, requestId));
     }
 
     private Response error(AwsException error, String requestId) {
+        int status = error.code().status();
         String code = error.code().shape();
         String message = XmlText.replaceForbidden(error.getMessage());
         String type = requireNonNullElse(exchange.header(HttpHeaderNames.CONTENT_TYPE), "");
@@ -43,17 +47,17 @@ record ForeignProtocol(String service, Exchange exchange) {
         };
         if (type.contains("cbor")) {
             return Response.of(
-                            400,
+                            status,
                             type.contains("amz") ? "application/x-amz-cbor-1.1" : "application/cbor",
                             out -> Cbor.write(out, document))
                     .header(RpcV2Protocol.HEADER, RpcV2Protocol.NAME);
         }
         if (service.startsWith("s3")) {
-            return Response.of(400, "application/xml", out -> XmlSink.fragment(out, "Error", members));
+            return Response.of(status, "application/xml", out -> XmlSink.fragment(out, "Error", members));
         }
         if (service.equals("ec2")) {
             return Response.of(
-                    400,
+                    status,
                     "text/xml",
                     out -> XmlSink.fragment(
                             out,
@@ -64,7 +68,7 @@ record ForeignProtocol(String service, Exchange exchange) {
             return new QueryProtocol(NAMESPACE, new Parameters(), false).error(error, requestId);
         }
         return Response.of(
-                        400,
+                        status,
                         type.matches("application/x-amz-json-1\\.[01]") ? type : "application/json",
                         out -> Json.write(out, document))
                 .header("x-amzn-ErrorType", code);

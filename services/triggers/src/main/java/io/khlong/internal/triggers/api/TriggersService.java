@@ -33,6 +33,9 @@ public record TriggersService(Engine engine, Mappings mappings) implements Guard
     private static final Pattern PATH = Pattern.compile(
             "/20\\d\\d-\\d\\d-\\d\\d/(?:event-source-mappings|tags|functions|layers|account-settings)(?:/.*)?");
 
+    private static final Pattern SERVED_PATH =
+            Pattern.compile("/[\\d-]+/(?:event-source-mappings|tags/.*(?::|%3[Aa])event-source-mapping(?::|%3[Aa]))");
+
     /** The model's patterns for these allow only AWS's own regions, or a single line. They are checked when they are read. */
     private static final Set<String> WIDER_THAN_THEIR_PATTERNS =
             Set.of("Pattern", "EventSourceArn", "Destination", "Resource");
@@ -55,6 +58,11 @@ public record TriggersService(Engine engine, Mappings mappings) implements Guard
     @Override
     public boolean ownsPath(String path) {
         return path.startsWith("/20") && PATH.matcher(path).matches();
+    }
+
+    @Override
+    public boolean servesPath(String path) {
+        return SERVED_PATH.matcher(path).lookingAt();
     }
 
     @Override

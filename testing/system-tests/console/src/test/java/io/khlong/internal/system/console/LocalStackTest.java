@@ -44,6 +44,16 @@ class LocalStackTest {
     }
 
     @Test
+    void infoSaysWhatIsRunning() {
+        JsonNode info = json("/_localstack/info");
+
+        assertThat(info.path("edition").asString()).isEqualTo("khlong");
+        assertThat(info.path("version")).isEqualTo(json("/_localstack/health").path("version"));
+        assertThat(info.path("session_id")).isEqualTo(json("/_localstack/info").path("session_id"));
+        assertThat(info.path("uptime").isIntegralNumber()).isTrue();
+    }
+
+    @Test
     void peekingTakesNothing() {
         IntStream.range(0, 300)
                 .boxed()

@@ -96,6 +96,22 @@ class ElasticMqTest {
     }
 
     @Test
+    void aQueuesOwnNameMayBeAmongItsAttributesOnlyWithThatFile() throws IOException {
+        String create = "{'QueueName': 'q', 'Attributes': {'QueueName': '%s', 'DelaySeconds': '5'}}";
+
+        try (Configured server = new Configured(folder, write("queues { work {} }"), "--store=memory")) {
+            server.aws.sqs("CreateQueue", create, "q");
+            assertThat(server.attributesOf("q").path("DelaySeconds").asString()).isEqualTo("5");
+            assertThatThrownBy(() -> server.aws.sqs("CreateQueue", create, "other"))
+                    .hasMessageContaining("Unknown Attribute QueueName");
+        }
+        try (Configured server = Configured.withYaml(folder, "queues: [work]", "--store=memory")) {
+            assertThatThrownBy(() -> server.aws.sqs("CreateQueue", create, "q"))
+                    .hasMessageContaining("Unknown Attribute QueueName");
+        }
+    }
+
+    @Test
     void theNodesAddressBecomesThePublicUrl() throws IOException {
         Path file = write("node-address { protocol = https, host = sqs.example, port = 443, context-path = mq }");
 
