@@ -82,3 +82,17 @@ jobs:
           docker compose -f examples/cluster/compose.yaml up --build --wait
           curl --fail "http://127.0.0.1:4566/000000000000/fulfilment?Action=SendMessage&MessageBody=hello"
           curl --fail "http://127.0.0.1:4567/000000000000/fulfilment?Action=ReceiveMessage" | grep hello
+      - name: Start the test image as Testcontainers for Java does, with an init script
+        run: |
+          docker build --target localstack -t khlong-localstack:4.0 .
+          echo 'awslocal sqs create-queue --queue-name made' > "$RUNNER_TEMP/init.sh"
+          docker run --detach --name stand-in --volume "$RUNNER_TEMP/init.sh:/etc/localstack/init/ready.d/init.sh" \
+            --entrypoint sh khlong-localstack:4.0 -c /usr/local/bin/docker-entrypoint.sh
+          docker exec stand-in curl --fail --retry 60 --retry-delay 1 --retry-all-errors 127.0.0.1:4566/_localstack/health
+          docker exec stand-in awslocal sqs list-queues | grep made
+      - name: Check the Helm chart, for one node and for a cluster
+        run: |
+          helm lint --strict deploy/helm/khlong --set auth.allowAnonymous=true
+          helm template deploy/helm/khlong --set auth.allowAnonymous=true | grep 'kind: StatefulSet'
+          helm template deploy/helm/khlong --set auth.existingSecret=keys,postgresql.url=postgresql://khlong@db/khlong |
+            grep 'kind: Deployment'

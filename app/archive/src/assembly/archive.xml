@@ -36,6 +36,9 @@
         <include>CONTRIBUTING.md</include>
         <include>docs/**</include>
         <include>examples/orders/**</include>
+        <include>deploy/helm/**</include>
+        <include>deploy/monitoring/**</include>
+        <include>deploy/systemd/**</include>
       </includes>
     </fileSet>
   </fileSets>
