@@ -1,5 +1,7 @@
 package io.khlong.internal.filter;
 
+import static java.util.Objects.requireNonNull;
+
 import io.khlong.internal.wire.text.Alphabet;
 import io.khlong.internal.wire.text.Excerpt;
 import java.util.ArrayList;
@@ -9,7 +11,7 @@ import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** Reads one item of a policy's list of alternatives. */
-final class ConditionParser {
+record ConditionParser(Dialect dialect) {
     static final Set<String> OPERATORS =
             Set.of("anything-but", "cidr", "equals-ignore-case", "exists", "numeric", "prefix", "suffix", "wildcard");
 
@@ -17,9 +19,7 @@ final class ConditionParser {
     private static final double NUMBER_LIMIT = 1e9;
     private static final int MAX_STARS = 3;
 
-    private ConditionParser() {}
-
-    static Condition parse(JsonNode item) {
+    Condition parse(JsonNode item) {
         if (item.isArray()) {
             throw new InvalidPolicyException("Match value must be String, number, true, false, or null");
         }
@@ -40,7 +40,13 @@ final class ConditionParser {
         return expression.propertyNames().iterator().next();
     }
 
-    private static Condition operation(String operator, JsonNode operand) {
+    private Condition operation(String operator, JsonNode operand) {
+        boolean caseless = dialect == Dialect.TRIGGER && operand.size() == 1 && operand.has("equals-ignore-case");
+        if (caseless && (operator.equals("prefix") || operator.equals("suffix"))) {
+            View view = operator.equals("prefix") ? View.CASELESS : View.CASELESS_REVERSED;
+            return new Condition.StartsWith(new Condition.Anchor(
+                    view, requireNonNull(view.spell(text(operator, operand.path("equals-ignore-case"))))));
+        }
         return switch (operator) {
             case "prefix" -> new Condition.StartsWith(new Condition.Anchor(View.TEXT, text(operator, operand)));
             case "suffix" ->
@@ -67,7 +73,7 @@ final class ConditionParser {
         return operand.stringValue();
     }
 
-    private static List<Condition> excluded(JsonNode operand) {
+    private List<Condition> excluded(JsonNode operand) {
         if (operand.isObject()) {
             String operator = onlyKey(operand);
             if (!NEGATABLE.contains(operator)) {
@@ -83,7 +89,7 @@ final class ConditionParser {
                             ? "Inside anything but list, start|null|boolean is not supported."
                             : "Value of anything-but must be an array or single string/number value.");
         }
-        return itemsOf(operand).map(ConditionParser::parse).toList();
+        return itemsOf(operand).map(this::parse).toList();
     }
 
     private static Stream<JsonNode> itemsOf(JsonNode oneOrMany) {
@@ -143,7 +149,7 @@ final class ConditionParser {
         return new Condition.StartsWith(new Condition.Anchor(View.ADDRESS, bits.substring(0, 1 + mask)));
     }
 
-    private static Condition range(JsonNode terms) {
+    private Condition range(JsonNode terms) {
         if (!terms.isArray()) {
             throw new InvalidPolicyException("Value of numeric must be an array.");
         }
@@ -173,7 +179,7 @@ final class ConditionParser {
         return new Condition.Range(range.lowest(), highest);
     }
 
-    private static Condition.Range comparison(String operator, JsonNode operand) {
+    private Condition.Range comparison(String operator, JsonNode operand) {
         if (!Set.of("=", "<", "<=", ">", ">=").contains(operator)) {
             throw new InvalidPolicyException("Unrecognized numeric range operator: " + Excerpt.of(operator));
         }
@@ -182,7 +188,7 @@ final class ConditionParser {
                     "Value of " + (operator.equals("=") ? "equals" : operator) + " must be numeric");
         }
         double number = (Double) Fields.valueOf(operand);
-        if (Math.abs(number) > NUMBER_LIMIT) {
+        if (dialect == Dialect.SNS && Math.abs(number) > NUMBER_LIMIT) {
             throw new InvalidPolicyException("Value must be between -1.0E9 and 1.0E9, inclusive");
         }
         return switch (operator) {

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -15,31 +16,34 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** A compiled filter policy, within AWS's limits. It is immutable. */
 public final class FilterPolicy {
-    private static final int MAX_KEYS = 5;
-    private static final int MAX_PATTERN_KEYS = 30;
     private static final int MAX_COMPLEXITY = 150;
     private static final int MAX_WILDCARD_POINTS = 100;
     private static final long BYTES_PER_STEP = 600;
     private static final long BYTES_PER_ENTRY = 200;
 
     private final List<Branch> branches;
+    private final Set<String> secondSteps;
 
     private FilterPolicy(List<Branch> branches) {
         this.branches = branches;
+        this.secondSteps = branches.stream()
+                .flatMap(branch -> branch.leaves().stream())
+                .flatMap(leaf -> leaf.path().stream().skip(1).limit(1))
+                .collect(Collectors.toUnmodifiableSet());
     }
 
     /** Takes a policy with at least one key, and throws {@link InvalidPolicyException} if it breaks a rule. */
     public static FilterPolicy compile(ObjectNode policy) {
-        return compile(policy, MAX_KEYS, MAX_COMPLEXITY);
+        return compile(policy, Dialect.SNS, MAX_COMPLEXITY);
     }
 
     /** The same for a trigger's pattern, which AWS limits by its length and not by its keys. */
     public static FilterPolicy compilePattern(ObjectNode pattern) {
-        return compile(pattern, MAX_PATTERN_KEYS, Double.POSITIVE_INFINITY);
+        return compile(pattern, Dialect.TRIGGER, Double.POSITIVE_INFINITY);
     }
 
-    private static FilterPolicy compile(ObjectNode policy, int maxKeys, double maxComplexity) {
-        List<List<Leaf>> branches = expand(policy, List.of(), 1, maxKeys);
+    private static FilterPolicy compile(ObjectNode policy, Dialect dialect, double maxComplexity) {
+        List<List<Leaf>> branches = expand(policy, List.of(), 1, dialect);
         double complexity = branches.stream()
                 .mapToDouble(leaves -> leaves.stream()
                         .mapToDouble(leaf -> (double) leaf.conditions().size() * leaf.depth())
@@ -71,6 +75,11 @@ public final class FilterPolicy {
                         .sum();
     }
 
+    /** Whether a member of this name, one level down, can matter to it. */
+    public boolean looksAt(String name) {
+        return secondSteps.contains(Fields.split(name).get(0));
+    }
+
     public boolean isNested() {
         return branches.stream().flatMap(branch -> branch.leaves().stream()).anyMatch(leaf -> leaf.depth() > 1);
     }
@@ -98,23 +107,23 @@ public final class FilterPolicy {
     }
 
     /** Multiplies out every {@code $or}. */
-    private static List<List<Leaf>> expand(JsonNode object, List<String> path, int depth, int maxKeys) {
+    private static List<List<Leaf>> expand(JsonNode object, List<String> path, int depth, Dialect dialect) {
         if (object.isEmpty()) {
             throw new InvalidPolicyException("Empty objects are not allowed");
         }
         List<List<Leaf>> branches = List.of(List.of());
         for (Map.Entry<String, JsonNode> key : object.properties()) {
-            branches = combine(branches, alternatives(key.getKey(), key.getValue(), path, depth, maxKeys), maxKeys);
+            branches = combine(branches, alternatives(key.getKey(), key.getValue(), path, depth, dialect), dialect);
         }
         return branches;
     }
 
     private static List<List<Leaf>> alternatives(
-            String key, JsonNode value, List<String> parent, int depth, int maxKeys) {
+            String key, JsonNode value, List<String> parent, int depth, Dialect dialect) {
         if (key.equals("$or") && isListOfBranches(value)) {
             List<List<Leaf>> all = new ArrayList<>();
             for (JsonNode branch : value) {
-                all.addAll(expand(branch, parent, depth, maxKeys));
+                all.addAll(expand(branch, parent, depth, dialect));
                 checkCount(all.size());
             }
             return all;
@@ -125,7 +134,7 @@ public final class FilterPolicy {
             throw tooComplex();
         }
         if (value.isObject()) {
-            return expand(value, path, depth + 1, maxKeys);
+            return expand(value, path, depth + 1, dialect);
         }
         if (!value.isArray()) {
             throw new InvalidPolicyException("\"" + Excerpt.of(key) + "\" must be an object or an array");
@@ -134,7 +143,7 @@ public final class FilterPolicy {
             throw new InvalidPolicyException("Empty arrays are not allowed");
         }
         List<Condition> conditions =
-                value.valueStream().map(ConditionParser::parse).toList();
+                value.valueStream().map(new ConditionParser(dialect)::parse).toList();
         return List.of(List.of(new Leaf(path, depth, new AnyOf(conditions), JsonDocuments.write(value))));
     }
 
@@ -146,13 +155,14 @@ public final class FilterPolicy {
                                 && Collections.disjoint(item.propertyNames(), ConditionParser.OPERATORS));
     }
 
-    private static List<List<Leaf>> combine(List<List<Leaf>> left, List<List<Leaf>> right, int maxKeys) {
+    private static List<List<Leaf>> combine(List<List<Leaf>> left, List<List<Leaf>> right, Dialect dialect) {
         checkCount(left.size() * right.size());
         List<List<Leaf>> product = new ArrayList<>();
         for (List<Leaf> first : left) {
             for (List<Leaf> second : right) {
-                if (first.size() + second.size() > maxKeys) {
-                    throw new InvalidPolicyException("Filter policy can not have more than " + maxKeys + " keys");
+                if (first.size() + second.size() > dialect.maxKeys) {
+                    throw new InvalidPolicyException(
+                            "Filter policy can not have more than " + dialect.maxKeys + " keys");
                 }
                 product.add(Stream.concat(first.stream(), second.stream()).toList());
             }

@@ -12,6 +12,7 @@ enum View {
     TEXT,
     REVERSED,
     CASELESS,
+    CASELESS_REVERSED,
     /** A number's bits, arranged so that they sort as numbers do. */
     NUMBER,
     /** An IP address's version, and then its bits. */
@@ -27,6 +28,7 @@ enum View {
             case TEXT -> value instanceof String text ? text : null;
             case REVERSED -> value instanceof String text ? reversed(text) : null;
             case CASELESS -> value instanceof String text ? caseless(text) : null;
+            case CASELESS_REVERSED -> value instanceof String text ? reversed(caseless(text)) : null;
             case NUMBER -> value instanceof Double number ? bitsOf(number) : null;
             case ADDRESS -> value instanceof String text ? addressBits(text) : null;
         };

@@ -41,6 +41,7 @@ final class BodyWriter implements AsyncEntityProducer {
                 fill();
             } else {
                 channel.endStream();
+                call.memory().written();
                 releaseResources();
             }
         }

@@ -17,4 +17,7 @@ public interface CallMemory {
     default boolean isWanted() {
         return false;
     }
+
+    /** All of the body has been written, which {@link #sent} does not promise. */
+    default void written() {}
 }

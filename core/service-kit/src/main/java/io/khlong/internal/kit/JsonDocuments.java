@@ -1,6 +1,7 @@
 package io.khlong.internal.kit;
 
 import java.io.StringWriter;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonGenerator;
@@ -9,6 +10,7 @@ import tools.jackson.core.JsonToken;
 import tools.jackson.core.ObjectReadContext;
 import tools.jackson.core.ObjectWriteContext;
 import tools.jackson.core.StreamReadConstraints;
+import tools.jackson.core.exc.StreamConstraintsException;
 import tools.jackson.core.json.JsonFactory;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
@@ -33,26 +35,45 @@ public final class JsonDocuments {
 
     /** Null unless the text is one JSON object, within the limits above. */
     public static @Nullable ObjectNode parseObject(String text) {
+        try {
+            return parseMembers(text, name -> true);
+        } catch (StreamConstraintsException e) {
+            return null;
+        }
+    }
+
+    /**
+     * The wanted members of a JSON object, or null if the text is not one.
+     *
+     * @throws StreamConstraintsException if it is beyond the limits, and so may be one
+     */
+    public static @Nullable ObjectNode parseMembers(String text, Predicate<String> wanted) {
         try (JsonParser in = JSON.createParser(ObjectReadContext.empty(), text)) {
-            ObjectNode object = in.nextToken() == JsonToken.START_OBJECT ? readObject(in) : null;
+            ObjectNode object = in.nextToken() == JsonToken.START_OBJECT ? readObject(in, wanted) : null;
             return object != null && in.nextToken() == null ? object : null;
+        } catch (StreamConstraintsException e) {
+            throw e;
         } catch (JacksonException e) {
             return null;
         }
     }
 
-    private static ObjectNode readObject(JsonParser in) {
+    private static ObjectNode readObject(JsonParser in, Predicate<String> wanted) {
         ObjectNode object = NODES.objectNode();
         for (String name = in.nextName(); name != null; name = in.nextName()) {
             in.nextToken();
-            object.set(name, read(in));
+            if (wanted.test(name)) {
+                object.set(name, read(in));
+            } else {
+                in.skipChildren();
+            }
         }
         return object;
     }
 
     private static JsonNode read(JsonParser in) {
         return switch (in.currentToken()) {
-            case START_OBJECT -> readObject(in);
+            case START_OBJECT -> readObject(in, name -> true);
             case START_ARRAY -> {
                 ArrayNode array = NODES.arrayNode();
                 while (in.nextToken() != JsonToken.END_ARRAY) {

@@ -34,8 +34,10 @@ public final class MemoryBudget {
         LARGE_BATCHES,
         /** Triggers' connections to their functions, which can take minutes to answer. */
         INVOCATIONS,
-        /** Events that triggers are making or sending, and large replies to them. */
-        EVENTS
+        /** Events that triggers are making or sending. */
+        EVENTS,
+        /** The same for events that would hold up the small ones, and large replies. */
+        LARGE_EVENTS
     }
 
     private final Map<Use, MemoryPool> pools = new EnumMap<>(Use.class);
@@ -55,7 +57,8 @@ public final class MemoryBudget {
         pools.put(Use.BATCHES, new MemoryPool(heapBytes / 20));
         pools.put(Use.LARGE_BATCHES, new MemoryPool(heapBytes / 20));
         pools.put(Use.INVOCATIONS, new MemoryPool(heapBytes / 18));
-        pools.put(Use.EVENTS, new MemoryPool(heapBytes / 20));
+        pools.put(Use.EVENTS, new MemoryPool(heapBytes / 32));
+        pools.put(Use.LARGE_EVENTS, new MemoryPool(heapBytes / 32));
         residentLimitBytes = heapBytes / 10 * 3;
         restoredLimitBytes = heapBytes / 2;
         callBytes = Math.max(CONNECTION_BYTES, bytesForCalls() / maxCalls);

@@ -40,8 +40,8 @@ public final class ShardSource {
     /** The stream that the positions are in has been deleted, and another has its name. */
     public record Replaced() implements Reply {}
 
-    /** {@code end} is the position that its next record would get. */
-    public record Extent(int index, List<Integer> parents, long end, boolean open) {}
+    /** {@code start} is the position of its first stored record, and {@code end} the one that its next would get. */
+    public record Extent(int index, List<Integer> parents, long start, long end, boolean open) {}
 
     /** A moment in a stream's history. */
     public record Version(long loadId, long changes) {
@@ -101,6 +101,7 @@ public final class ShardSource {
                     .map(shard -> new Extent(
                             shard.info().index(),
                             shard.info().parents(),
+                            shard.start(),
                             shard.end(),
                             shard.info().isOpen()))
                     .toList();

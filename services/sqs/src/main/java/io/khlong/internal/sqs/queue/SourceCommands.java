@@ -90,7 +90,8 @@ public final class SourceCommands {
 
         private static SourceReply lease(
                 Queue queue, Turn turn, List<Slot> slots, List<StoredMessage> messages, long bytes) {
-            int seconds = queue.settings().visibilitySeconds();
+            // A lease of no time could not be renewed.
+            int seconds = Math.max(1, queue.settings().visibilitySeconds());
             queue.outgoing.deadLetterTheUsedUp(turn, slots, messages);
             for (Slot slot : slots) {
                 queue.backlog.lease(slot, turn.random().nextLong() | 1, turn.now(), turn.now() + seconds * 1000L);
@@ -117,6 +118,27 @@ public final class SourceCommands {
                     });
                 }
                 queue.wakePolls();
+            }
+            return Done.DONE;
+        }
+    }
+
+    /** A message whose lease has ended is left alone. */
+    public record Renew(List<Receipt> receipts, int seconds) implements Command<QueueMachine, Done> {
+        @Override
+        public Done run(QueueMachine machine, Turn turn) {
+            Queue queue = machine.resourceIfAny();
+            if (queue != null) {
+                ReceiptLookup lookup = new ReceiptLookup(queue, turn, receipts);
+                for (Receipt receipt : receipts) {
+                    var unused = EntryResult.of(() -> {
+                        Slot slot = lookup.heldBy(receipt);
+                        if (slot != null && slot.isHeldBy(receipt.token()) && slot.state() == Slot.State.IN_FLIGHT) {
+                            queue.backlog.changeVisibility(slot, turn.now(), turn.now() + seconds * 1000L);
+                        }
+                        return Done.DONE;
+                    });
+                }
             }
             return Done.DONE;
         }

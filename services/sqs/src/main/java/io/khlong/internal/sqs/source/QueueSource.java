@@ -32,6 +32,11 @@ public final class QueueSource {
         return new SourceCommands.Acknowledge(receipts);
     }
 
+    /** Keeps taken messages hidden for this long from now. */
+    public static Command<?, Done> renew(List<Receipt> receipts, int seconds) {
+        return new SourceCommands.Renew(receipts, seconds);
+    }
+
     public static Command<?, SourceReply> depth(Address consumer) {
         return new SourceCommands.Measure(consumer);
     }

@@ -185,8 +185,12 @@ public final class DeclaredTrigger implements Declared {
     }
 
     private void update(Mappings mappings, Address trigger, String before, ObjectNode wanted) {
-        var unused = MappingDocuments.complete(wanted, trigger);
         ObjectNode current = MappingDocuments.parse(before);
+        // A restart must not undo what an operator did to stop it.
+        if (current.has("Enabled")) {
+            wanted.putIfAbsent("Enabled", current.get("Enabled"));
+        }
+        var unused = MappingDocuments.complete(wanted, trigger);
         for (String member : UNCHANGEABLE) {
             if (!current.path(member).equals(wanted.path(member))) {
                 throw section.blamedFor(member)

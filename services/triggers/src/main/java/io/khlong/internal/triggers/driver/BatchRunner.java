@@ -5,7 +5,6 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import io.khlong.internal.engine.machine.Address;
 import io.khlong.internal.engine.machine.Command;
 import io.khlong.internal.engine.machine.Done;
-import io.khlong.internal.engine.memory.MemoryBudget;
 import io.khlong.internal.engine.runtime.Engine;
 import io.khlong.internal.kit.Arn;
 import io.khlong.internal.kit.TopicHandover;
@@ -75,7 +74,8 @@ public final class BatchRunner {
             List<Integer> filtered = new ArrayList<>(0);
             for (int i = 0; i < size; i++) {
                 int index = i;
-                (batch.settings().filter().passes(() -> records.filtered(index)) ? passing : filtered).add(index);
+                (batch.settings().filter().passes(wanted -> records.filtered(index, wanted)) ? passing : filtered)
+                        .add(index);
             }
             FailureNotice notice = batch.notice();
             if (passing.isEmpty() || result.isCancelled()) {
@@ -106,8 +106,7 @@ public final class BatchRunner {
         ItemIds sent = settings.reportsItemFailures()
                 ? batch.records().ids(passing)
                 : new ItemIds(passing, List.of(), List.of());
-        EventMemory memory =
-                new EventMemory(engine.memory().pool(MemoryBudget.Use.EVENTS), settings.target(), batch.onSent());
+        EventMemory memory = new EventMemory(engine.memory(), settings.target(), batch.onSent());
         CompletableFuture<HttpReply> call = transport.call(
                 batch.trigger().account(), settings, event, Duration.ofSeconds(batch.timeoutSeconds()), memory);
         var unused = result.whenComplete((ended, cancellation) -> {
@@ -117,7 +116,7 @@ public final class BatchRunner {
         return call.handleAsync(
                 (reply, failure) -> failure == null
                         ? FunctionReplies.of(reply, settings, sent)
-                        : FunctionReplies.ofFailure(failure, sent),
+                        : FunctionReplies.ofFailure(failure, memory.wasWritten(), sent),
                 workers);
     }
 
@@ -160,6 +159,6 @@ public final class BatchRunner {
 
     private static BatchResult skipped(SkippedRange range, byte[] handover) {
         return new BatchResult(
-                BatchResult.Kind.SKIPPED, "", 0, List.of(), List.of(), new BatchResult.Skip(range, handover));
+                BatchResult.Kind.SKIPPED, "", "", 0, List.of(), List.of(), new BatchResult.Skip(range, handover));
     }
 }

@@ -1,5 +1,6 @@
 package io.khlong.internal.triggers.driver;
 
+import io.khlong.internal.engine.memory.MemoryBudget;
 import io.khlong.internal.engine.memory.MemoryPool;
 import io.khlong.internal.outbound.CallMemory;
 
@@ -9,15 +10,18 @@ final class EventMemory implements CallMemory {
     private static final int COPIES_OF_A_REPLY = 3;
 
     private final MemoryPool pool;
+    private final MemoryPool largePool;
     private final MemoryPool.Share reply;
     private final Runnable onSent;
     private volatile boolean sending = true;
+    private volatile boolean written;
     private volatile boolean replying;
     private boolean closed;
 
-    EventMemory(MemoryPool pool, String endpoint, Runnable onSent) {
-        this.pool = pool;
-        this.reply = pool.newShare(endpoint);
+    EventMemory(MemoryBudget budget, String endpoint, Runnable onSent) {
+        this.pool = budget.pool(MemoryBudget.Use.EVENTS);
+        this.largePool = budget.pool(MemoryBudget.Use.LARGE_EVENTS);
+        this.reply = largePool.newShare(endpoint);
         this.onSent = onSent;
     }
 
@@ -39,7 +43,16 @@ final class EventMemory implements CallMemory {
 
     @Override
     public boolean isWanted() {
-        return (sending || replying) && pool.waiters() > 0;
+        return (sending || replying) && pool.waiters() + largePool.waiters() > 0;
+    }
+
+    @Override
+    public void written() {
+        written = true;
+    }
+
+    boolean wasWritten() {
+        return written;
     }
 
     void close() {

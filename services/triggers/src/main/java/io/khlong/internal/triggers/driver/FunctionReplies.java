@@ -23,29 +23,35 @@ final class FunctionReplies {
 
     private FunctionReplies() {}
 
-    static BatchResult ofFailure(Throwable failure, ItemIds sent) {
+    static BatchResult ofFailure(Throwable failure, boolean written, ItemIds sent) {
         CallFailedException cause = CallFailedException.from(failure);
+        BatchResult.Kind late = written ? BatchResult.Kind.TIMED_OUT : BatchResult.Kind.NOT_READ;
+        BatchResult.Kind broken = written ? BatchResult.Kind.DISCONNECTED : BatchResult.Kind.NOT_INVOKED;
         return BatchResult.of(
-                cause.isTimeout() ? BatchResult.Kind.TIMED_OUT : BatchResult.Kind.NOT_INVOKED,
+                cause.isTimeout() ? late : broken,
                 "The call failed: " + Excerpt.of(cause.getMessage()),
                 0,
                 sent.indexes());
     }
 
     static BatchResult of(HttpReply reply, TriggerSettings settings, ItemIds sent) {
+        BatchResult result = judge(reply, settings, sent);
+        // A web server's error page can repeat its URL, which is a secret.
+        return result.kind() != BatchResult.Kind.ANSWERED && settings.callsFunction()
+                ? result.withAnswer(Excerpt.of(reply.text()))
+                : result;
+    }
+
+    private static BatchResult judge(HttpReply reply, TriggerSettings settings, ItemIds sent) {
         int status = reply.status();
         if (!reply.isSuccess()) {
             boolean ran = settings.callsFunction() ? STATUSES_OF_A_RUN.contains(status) : status != TOO_MANY_REQUESTS;
-            String problem =
-                    (settings.callsFunction() ? "Lambda" : "The URL") + " answered " + status + ". " + excerptOf(reply);
+            String problem = (settings.callsFunction() ? "Lambda" : "The URL") + " answered " + status + ".";
             return BatchResult.of(
-                    ran ? BatchResult.Kind.FAILED : BatchResult.Kind.NOT_INVOKED,
-                    problem.strip(),
-                    status,
-                    sent.indexes());
+                    ran ? BatchResult.Kind.FAILED : BatchResult.Kind.NOT_INVOKED, problem, status, sent.indexes());
         }
         if (Lambda.functionError(reply) != null || (settings.callsFunction() && isEmulatorsError(reply))) {
-            return failed("Function call failed. " + excerptOf(reply), reply, sent);
+            return failed("Function call failed.", reply, sent);
         }
         return settings.reportsItemFailures()
                 ? withItemFailures(reply, sent)
@@ -72,7 +78,7 @@ final class FunctionReplies {
         ObjectNode body =
                 text.isEmpty() || text.equals("null") ? JsonDocuments.newObject() : JsonDocuments.parseObject(text);
         if (body == null || reply.truncated()) {
-            return failed("The reply is not a JSON object of up to 6 MB. " + excerptOf(reply), reply, sent);
+            return failed("The reply is not a JSON object of up to 6 MB.", reply, sent);
         }
         JsonNode failures = body.path("batchItemFailures");
         if (!failures.isArray() && !failures.isMissingNode() && !failures.isNull()) {
@@ -92,10 +98,6 @@ final class FunctionReplies {
     }
 
     private static BatchResult failed(String problem, HttpReply reply, ItemIds sent) {
-        return BatchResult.of(BatchResult.Kind.FAILED, problem.strip(), reply.status(), sent.indexes());
-    }
-
-    private static String excerptOf(HttpReply reply) {
-        return Excerpt.of(reply.text());
+        return BatchResult.of(BatchResult.Kind.FAILED, problem, reply.status(), sent.indexes());
     }
 }

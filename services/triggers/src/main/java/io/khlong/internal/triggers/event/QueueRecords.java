@@ -11,6 +11,7 @@ import io.khlong.internal.sqs.message.StoredMessage;
 import io.khlong.internal.triggers.settings.TriggerSettings;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.databind.node.ObjectNode;
@@ -77,8 +78,8 @@ public record QueueRecords(Address queue, String queueArn, List<Received> messag
     }
 
     @Override
-    public ObjectNode filtered(int index) {
-        return treeOf(index, "", "body", messages.get(index).message().content().body());
+    public ObjectNode filtered(int index, Predicate<String> wanted) {
+        return treeOf(index, "", "body", messages.get(index).message().content().body(), wanted);
     }
 
     @Override

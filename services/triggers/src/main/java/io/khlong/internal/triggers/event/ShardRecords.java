@@ -8,6 +8,7 @@ import io.khlong.internal.triggers.settings.TriggerSettings;
 import java.math.BigDecimal;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.databind.node.ObjectNode;
@@ -55,8 +56,8 @@ public record ShardRecords(Address stream, String sourceArn, String account, Lis
 
     /** AWS's patterns name {@code data} and {@code partitionKey} at the top, not under {@code kinesis}. */
     @Override
-    public ObjectNode filtered(int index) {
-        ObjectNode record = treeOf(index, "/kinesis", "data", records.get(index).data());
+    public ObjectNode filtered(int index, Predicate<String> wanted) {
+        ObjectNode record = treeOf(index, "/kinesis", "data", records.get(index).data(), wanted);
         return record.setAll((ObjectNode) record.remove("kinesis"));
     }
 

@@ -6,8 +6,10 @@ import io.khlong.internal.filter.FilterPolicy;
 import io.khlong.internal.filter.InvalidPolicyException;
 import io.khlong.internal.kit.JsonDocuments;
 import java.util.List;
-import java.util.function.Supplier;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.exc.StreamConstraintsException;
 import tools.jackson.databind.node.ObjectNode;
 
 /** A trigger's filter criteria. A record passes if any pattern matches it, or there is none. */
@@ -38,12 +40,19 @@ public record EventFilter(List<FilterPolicy> patterns) {
         return TriggerError.INVALID_PARAMETER.because("Invalid filter pattern definition. " + reason + ".");
     }
 
-    public boolean passes(Supplier<ObjectNode> record) {
+    /** The function makes the record, given which members of its payload are wanted. */
+    public boolean passes(Function<Predicate<String>, ObjectNode> record) {
         if (patterns.isEmpty()) {
             return true;
         }
-        Fields fields = Fields.ofDocument(record.get());
-        return patterns.stream().anyMatch(pattern -> pattern.matches(fields));
+        try {
+            Fields fields = Fields.ofDocument(
+                    record.apply(name -> patterns.stream().anyMatch(pattern -> pattern.looksAt(name))));
+            return patterns.stream().anyMatch(pattern -> pattern.matches(fields));
+        } catch (StreamConstraintsException e) {
+            // What fails a filter is deleted, so a payload that cannot be judged is left to the function.
+            return true;
+        }
     }
 
     public long heapBytes() {

@@ -1,5 +1,7 @@
 package io.khlong.internal.triggers.trigger;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.khlong.internal.engine.machine.Machine;
 import io.khlong.internal.engine.machine.Reservation;
 import io.khlong.internal.engine.machine.Turn;
@@ -20,6 +22,8 @@ final class BatchMemory {
     /** A larger event is written in blocks of this size. */
     private static final long BLOCK_BYTES = 64 << 10;
 
+    private static final long LARGE_ROOM_BYTES = 256 << 10;
+
     /** What is kept of each record until the reply: its receipt or position, and its id. */
     private static final long BYTES_PER_SENT_RECORD = 200;
 
@@ -30,7 +34,11 @@ final class BatchMemory {
 
     private final TriggerDriver driver;
     private final Reservation connections = new Reservation(MemoryBudget.Use.INVOCATIONS);
-    private final Reservation events = new Reservation(MemoryBudget.Use.EVENTS);
+    private final Reservation smallEvents = new Reservation(MemoryBudget.Use.EVENTS);
+    private final Reservation largeEvents = new Reservation(MemoryBudget.Use.LARGE_EVENTS);
+
+    /** Where the next batch is waiting for room. It stays there, so that no grant is left unused. */
+    private @Nullable Reservation awaited;
 
     private int openBatches;
     private long roomBytes = SMALLEST_ROOM_BYTES;
@@ -48,10 +56,12 @@ final class BatchMemory {
         /** How large an event it has room for. */
         final long room;
 
+        private final Reservation events;
         private long connectionBytes;
         private long eventBytes;
 
-        private Loan(long room, long connectionBytes, long eventBytes) {
+        private Loan(long room, long connectionBytes, Reservation events, long eventBytes) {
+            this.events = events;
             this.room = room;
             this.connectionBytes = connectionBytes;
             this.eventBytes = eventBytes;
@@ -86,21 +96,24 @@ final class BatchMemory {
 
     /** When it is worth asking again after a refusal. */
     long retryAt() {
-        return connections.isWaiting() || events.isWaiting() ? Machine.NEVER : retryAt;
+        return connections.isWaiting() || (awaited != null && awaited.isWaiting()) ? Machine.NEVER : retryAt;
     }
 
     /** Null if the batch has to wait. */
     @Nullable
     Loan tryBorrow(Turn turn, TriggerSettings settings) {
         retryAt = 0;
+        Reservation events = roomBytes > LARGE_ROOM_BYTES ? largeEvents : requireNonNullElse(awaited, smallEvents);
+        awaited = events;
         events.setEndpoint(settings.target());
         // The records are held as they were read, and as JSON.
         long eventBytes = 2 * roomBytes + (roomBytes > SMALLEST_ROOM_BYTES ? BLOCK_BYTES : 0);
         if ((spareBytes == 0 && !tryHoldConnection(turn, settings)) || !events.ensure(turn, eventBytes)) {
             return null;
         }
+        awaited = null;
         events.use(turn, eventBytes);
-        Loan loan = new Loan(roomBytes, spareBytes, eventBytes);
+        Loan loan = new Loan(roomBytes, spareBytes, events, eventBytes);
         spareBytes = 0;
         openBatches++;
         retryAt = Machine.NEVER;
@@ -151,7 +164,7 @@ final class BatchMemory {
 
     void note(BatchResult.Kind kind) {
         if (kind != BatchResult.Kind.NOT_NEEDED && kind != BatchResult.Kind.SKIPPED) {
-            timedOut = kind == BatchResult.Kind.TIMED_OUT;
+            timedOut = kind == BatchResult.Kind.TIMED_OUT || kind == BatchResult.Kind.NOT_READ;
             answered |= !timedOut;
         }
     }
@@ -168,6 +181,8 @@ final class BatchMemory {
 
     void releaseAll() {
         connections.releaseAll();
-        events.releaseAll();
+        smallEvents.releaseAll();
+        largeEvents.releaseAll();
+        awaited = null;
     }
 }

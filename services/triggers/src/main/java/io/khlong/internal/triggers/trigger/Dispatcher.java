@@ -54,6 +54,13 @@ abstract class Dispatcher implements StatePart {
     /** Asks the source, and ends in {@link #lagMeasured}. */
     abstract void askForLag(Turn turn);
 
+    long nextRenewalAt() {
+        return Machine.NEVER;
+    }
+
+    /** Keeps the records of open batches from going to anyone else. A trigger that is paused or disabled does that too. */
+    void renew(Turn turn) {}
+
     long residentBytes() {
         return 0;
     }
@@ -196,11 +203,12 @@ abstract class Dispatcher implements StatePart {
 
     @Override
     public final long nextTimerAt() {
-        return Math.min(dueAt, memory.retryAt());
+        return Math.min(Math.min(dueAt, memory.retryAt()), nextRenewalAt());
     }
 
     @Override
     public final void onTimer(Turn turn) {
+        renew(turn);
         advance(turn);
     }
 }

@@ -1,5 +1,7 @@
 package io.khlong.internal.triggers.trigger;
 
+import static java.util.Objects.requireNonNull;
+
 import io.khlong.internal.engine.machine.Machine;
 import io.khlong.internal.engine.machine.Turn;
 import io.khlong.internal.sqs.message.QueueTarget;
@@ -10,7 +12,9 @@ import io.khlong.internal.sqs.source.QueueSource;
 import io.khlong.internal.triggers.event.BatchResult;
 import io.khlong.internal.triggers.event.QueueRecords;
 import io.khlong.internal.triggers.settings.TriggerSettings;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +28,15 @@ final class QueueDispatcher extends Dispatcher {
 
     /** About a second. */
     private static final int LONGEST_PAUSE_EXPONENT = 10;
+
+    private record Lease(List<Receipt> receipts, int seconds, long renewedAt) {
+        long halfOverAt() {
+            return renewedAt + seconds * 500L;
+        }
+    }
+
+    /** Of open batches whose calls may outlast the visibility timeout, the longest unrenewed first. */
+    private final Map<BatchMemory.Loan, Lease> leases = new LinkedHashMap<>();
 
     private QueueConcurrency concurrency = new QueueConcurrency();
 
@@ -136,18 +149,39 @@ final class QueueDispatcher extends Dispatcher {
         loan.filled(turn, batch.messages().size(), batch.jsonBytes());
         List<Receipt> receipts =
                 batch.messages().stream().map(Received::receipt).toList();
-        // On AWS a function may not run for longer than its messages stay hidden.
         int timeoutSeconds = Math.max(
                 SHORTEST_TIMEOUT_SECONDS, Math.min(batch.visibilitySeconds(), TriggerSettings.MAX_TIMEOUT_SECONDS));
         QueueRecords records =
                 new QueueRecords(trigger.settings.source(), trigger.settings.sourceArn(), batch.messages());
+        if (Math.max(timeoutSeconds, trigger.settings.timeoutSeconds()) > batch.visibilitySeconds()) {
+            leases.put(loan, new Lease(receipts, batch.visibilitySeconds(), turn.now()));
+        }
         dispatch(turn, loan, records, timeoutSeconds, null, (later, result) -> ended(later, loan, receipts, result));
     }
 
+    @Override
+    long nextRenewalAt() {
+        return leases.isEmpty() || trigger.deleted
+                ? Machine.NEVER
+                : leases.values().iterator().next().halfOverAt();
+    }
+
+    @Override
+    void renew(Turn turn) {
+        while (nextRenewalAt() <= turn.now()) {
+            BatchMemory.Loan batch = leases.keySet().iterator().next();
+            Lease lease = requireNonNull(leases.remove(batch));
+            leases.put(batch, new Lease(lease.receipts, lease.seconds, turn.now()));
+            ask(turn, QueueSource.renew(lease.receipts, lease.seconds), (later, done) -> {});
+        }
+    }
+
     private void ended(Turn turn, BatchMemory.Loan loan, List<Receipt> receipts, BatchResult result) {
+        leases.remove(loan);
         switch (result.kind()) {
             case ANSWERED, NOT_NEEDED, SKIPPED -> concurrency.succeeded(memory.openBatches());
-            case FAILED, TIMED_OUT, NOT_INVOKED -> pauseUntil(turn.now() + concurrency.failed(result.kind()));
+            case FAILED, TIMED_OUT, DISCONNECTED, NOT_READ, NOT_INVOKED ->
+                pauseUntil(turn.now() + concurrency.failed(result.kind()));
         }
         Set<Integer> failed = Set.copyOf(result.failed());
         List<Receipt> done = IntStream.range(0, receipts.size())

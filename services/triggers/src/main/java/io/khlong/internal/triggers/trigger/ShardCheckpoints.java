@@ -71,10 +71,8 @@ final class ShardCheckpoints {
     void begin(ShardSource.Changes stream, boolean atLatest) {
         streamId = stream.streamId();
         for (ShardSource.Extent shard : stream.shards()) {
-            add(
-                    atLatest
-                            ? new ShardProgress(shard.index(), shard.end(), shard.end(), wantedLanes())
-                            : new ShardProgress(shard.index(), 0, ShardProgress.NOT_BEGUN, wantedLanes()));
+            long first = atLatest ? shard.end() : shard.start();
+            add(new ShardProgress(shard.index(), first, first, wantedLanes()));
         }
     }
 
@@ -126,7 +124,7 @@ final class ShardCheckpoints {
     /** The shard closed and expired unseen, so how many records it got is not known. */
     private void vanished(Turn turn, ShardProgress shard) {
         shard.open = false;
-        if (shard.accountedTo != ShardProgress.NOT_BEGUN && shard.end <= shard.checkpoint()) {
+        if (shard.end <= shard.checkpoint()) {
             recordExpiry(turn, shard, 0);
         }
     }
@@ -135,10 +133,10 @@ final class ShardCheckpoints {
     void noteStart(Turn turn, ShardLane lane, long start, boolean expired) {
         ShardProgress shard = lane.shard;
         long missed = start - Math.max(lane.position, shard.accountedTo);
-        if (expired && missed > 0 && shard.accountedTo != ShardProgress.NOT_BEGUN) {
+        if (expired && missed > 0) {
             recordExpiry(turn, shard, missed);
         }
-        if (start > lane.position || shard.accountedTo == ShardProgress.NOT_BEGUN) {
+        if (start > lane.position) {
             shard.accountedTo = Math.max(shard.accountedTo, start);
             lane.moveTo(start);
         }

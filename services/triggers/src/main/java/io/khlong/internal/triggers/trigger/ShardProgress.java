@@ -9,9 +9,6 @@ import java.util.Set;
 
 /** How far a trigger has got in a shard that it has not finished. */
 final class ShardProgress {
-    /** As {@link #accountedTo}: records that had expired before the first read were never the trigger's to miss. */
-    static final long NOT_BEGUN = -1;
-
     private static final int VERSION = 1;
 
     final int index;

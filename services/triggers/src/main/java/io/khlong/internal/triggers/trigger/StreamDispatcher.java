@@ -185,7 +185,7 @@ final class StreamDispatcher extends Dispatcher {
             lane.attempts = 0;
             lane.failures = 0;
         }
-        if (result.kind() != BatchResult.Kind.NOT_INVOKED) {
+        if (usesAnAttempt(result.kind(), lane)) {
             lane.lastStatus = result.status();
             // As on AWS, a split is not a retry. A reported failure has split the batch already.
             if (options().bisects() && (progressed || failed.size() > 1)) {
@@ -197,6 +197,15 @@ final class StreamDispatcher extends Dispatcher {
             }
         }
         lane.wakeAt = turn.now() + RetryLimit.FOR_EVER.pauseMillis(++lane.failures, 0, turn.random());
+    }
+
+    /** A first lost connection may have been an idle one that the function was closing. */
+    private static boolean usesAnAttempt(BatchResult.Kind kind, ShardLane lane) {
+        return switch (kind) {
+            case NOT_INVOKED, NOT_READ -> false;
+            case DISCONNECTED -> lane.failures > 0;
+            default -> true;
+        };
     }
 
     @Override

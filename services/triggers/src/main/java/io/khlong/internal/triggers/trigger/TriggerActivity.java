@@ -53,7 +53,7 @@ final class TriggerActivity {
             failedInvocations++;
             warn(turn, trigger, "could not deliver a batch.", result.problem());
         }
-        callProblem = result.problem();
+        callProblem = (result.problem() + " " + result.answer()).strip();
     }
 
     /** The reason is null when the source has answered. */

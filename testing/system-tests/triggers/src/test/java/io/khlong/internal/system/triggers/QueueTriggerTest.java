@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -277,5 +278,41 @@ class QueueTriggerTest {
         site.send(site.queue(), "again");
         site.retryUntilCalls(1);
         assertThat(site.payloads()).containsExactly("again");
+    }
+
+    @Test
+    void aMessageStaysHiddenForAsLongAsItsCallIsOpen() {
+        String queue = site.queue(
+                ".fifo", Map.of("FifoQueue", "true", "ContentBasedDeduplication", "true", "VisibilityTimeout", "20"));
+        CompletableFuture<Void> begun = new CompletableFuture<>();
+        CompletableFuture<StandIn.Reply> reply = new CompletableFuture<>();
+        site.function = records -> {
+            begun.complete(null);
+            return reply.join();
+        };
+        site.trigger(queue, settings -> {});
+        site.sqs.sendMessage(message ->
+                message.queueUrl(site.urlOf(queue)).messageGroupId("g").messageBody("slow"));
+        begun.join();
+
+        IntStream.range(0, 5).forEach(step -> SERVER.advance(Duration.ofSeconds(11)));
+        reply.complete(Site.OK);
+
+        site.awaitLag(0);
+        assertThat(site.payloads()).containsExactly("slow");
+    }
+
+    @Test
+    void aFilterComparesLargeNumbersIgnoresCaseAndPassesWhatItCannotJudge() {
+        String queue = site.queue();
+        site.trigger(queue, settings -> settings.filterCriteria(Site.filters("""
+                {"body": {"at": [{"numeric": [">", 1700000000]}], "file": [{"suffix": {"equals-ignore-case": ".PNG"}}]}}""")));
+        String matching = "{\"at\": 1800000000, \"other\": [{}], \"file\": \"a.Png\"}";
+        String deep = "{\"a\":".repeat(300) + "1" + "}".repeat(300);
+
+        site.send(queue, matching, matching.replace("18", "16"), matching.replace("Png", "gif"), deep);
+
+        site.awaitLag(0);
+        assertThat(site.payloads()).containsExactlyInAnyOrder(matching, deep);
     }
 }

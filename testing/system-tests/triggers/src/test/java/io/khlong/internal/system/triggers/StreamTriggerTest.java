@@ -344,4 +344,34 @@ class StreamTriggerTest {
 
         assertThat(site.payloads()).containsExactly("a", "b");
     }
+
+    @Test
+    void aRecordThatCrashesTheFunctionUsesUpItsRetries() {
+        site.function = records -> {
+            if (Site.payloadsOf(records).contains("bad")) {
+                throw new IllegalStateException("The stand-in closes the connection");
+            }
+            return Site.OK;
+        };
+        String stream = site.stream(1);
+        site.put("a", "bad", "c");
+        site.trigger(stream, settings -> settings.maximumRetryAttempts(0).bisectBatchOnFunctionError(true));
+
+        site.retryUntilCalls(2);
+
+        assertThat(site.payloads()).containsExactly("a", "c");
+        assertThat(site.skipped()).hasSize(1);
+    }
+
+    @Test
+    void recordsThatExpireBeforeTheFirstReadAreRecorded() {
+        site.trigger(site.stream(1), settings -> settings.enabled(false));
+        site.put("a", "b", "c");
+        SERVER.advance(Duration.ofHours(25));
+
+        site.update(settings -> settings.enabled(true));
+
+        Await.eventually(
+                () -> assertThat(site.skipped()).singleElement().asString().contains("RecordsExpired"));
+    }
 }
