@@ -46,14 +46,14 @@ final class DataFolder implements AutoCloseable {
             try {
                 Path real = Files.createDirectories(path).toRealPath();
                 if (HELD_HERE.contains(real)) {
-                    throw locked(path);
+                    throw locked(path, shared);
                 }
                 FileChannel lockFile = shared
                         ? FileChannel.open(real.resolve("lock"), StandardOpenOption.READ)
                         : FileChannel.open(real.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
                 if (lockFile.tryLock(0, Long.MAX_VALUE, shared) == null) {
                     lockFile.close();
-                    throw locked(path);
+                    throw locked(path, shared);
                 }
                 HELD_HERE.add(real);
                 return new DataFolder(real, lockFile);
@@ -85,8 +85,9 @@ final class DataFolder implements AutoCloseable {
         }
     }
 
-    private static StartException locked(Path path) {
-        return new StartException("The data folder " + path + " is locked: another Khlong is using it");
+    private static StartException locked(Path path, boolean forReading) {
+        return new StartException("The data folder " + path + " is locked: another Khlong is using it"
+                + (forReading ? ". To export a running server, give --endpoint" : ""));
     }
 
     private static StartException unwritable(Path path, IOException cause) {

@@ -156,8 +156,10 @@ public final class KhlongServer implements AutoCloseable {
         String publicUrl = given == null ? null : given.toString().replaceFirst("/+$", "");
         Services services = new Services(options, requireNonNullElse(publicUrl, bound), memory, embedded, localStack);
         Engine engine = deployment.openEngine(store, platform, services.machineKinds());
+        Backups backups = new Backups(deployment.store());
         HttpHandler handler = services.connect(
                 engine,
+                List.of(backups.route()),
                 publicUrl,
                 new HostNames(options, http.address().getAddress().isLoopbackAddress()));
         deployment.start(engine);
@@ -174,6 +176,7 @@ public final class KhlongServer implements AutoCloseable {
             // A delayed reply would hold the stop up.
             closers.push(testControls.faults()::clear);
         }
+        closers.push(backups::close);
         closers.push(http::stopAccepting);
         closers.push(deployment::handOver);
         closers.push(localStack.scripts()::close);

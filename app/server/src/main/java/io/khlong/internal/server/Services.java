@@ -82,7 +82,7 @@ final class Services implements AutoCloseable {
                 .toList();
     }
 
-    HttpHandler connect(Engine engine, @Nullable String publicUrl, HostNames names) {
+    HttpHandler connect(Engine engine, List<AdminRoute> serverRoutes, @Nullable String publicUrl, HostNames names) {
         Map<AwsService, ServiceModule> connected = new LinkedHashMap<>();
         Map<AwsService, KmsRules> kms = new HashMap<>();
         for (ServiceModule module : modules) {
@@ -108,7 +108,8 @@ final class Services implements AutoCloseable {
                 .map(RestService.class::cast)
                 .findFirst()
                 .orElseThrow();
-        routeTable = List.copyOf(adminRoutes(engine));
+        routeTable = Stream.concat(serverRoutes.stream(), adminRoutes(engine).stream())
+                .toList();
         return requests.watching(new AdminRoutes(
                 routeTable,
                 new OriginGuard(options.security(), options.publicUrl(), names),

@@ -13,6 +13,7 @@ import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -34,27 +35,37 @@ public final class Transfers {
             if (store.get(Keyspace.FORMAT) == null) {
                 throw new StartException("There is no data in " + source);
             }
-            try {
-                return file.equals(STANDARD_STREAM)
-                        ? ExportFile.write(store, progress.following(new FileOutputStream(FileDescriptor.out)))
-                        : writeWhole(store, file.toAbsolutePath(), progress);
-            } catch (IOException e) {
-                throw new StartException("Cannot write " + file + ": " + FileErrors.reasonOf(e), e);
-            }
+            return writeTo(file, progress, out -> ExportFile.write(store, out));
         });
         return "Exported " + rows + " records from " + source + ".";
     }
 
+    interface Writing {
+        long to(OutputStream out) throws IOException;
+    }
+
+    static long writeTo(Path file, ProgressBar progress, Writing writing) {
+        try {
+            return file.equals(STANDARD_STREAM)
+                    ? writing.to(progress.following(new FileOutputStream(FileDescriptor.out)))
+                    : writeWhole(writing, file.toAbsolutePath(), progress);
+        } catch (IOException e) {
+            throw new StartException("Cannot write " + file + ": " + FileErrors.reasonOf(e), e);
+        }
+    }
+
     /** The file is for its owner alone, and replaces an earlier backup only when it is complete and on disk. */
-    private static long writeWhole(StoreReader store, Path file, ProgressBar progress) throws IOException {
+    private static long writeWhole(Writing writing, Path file, ProgressBar progress) throws IOException {
         if (Files.exists(file) && !Files.isRegularFile(file)) {
             throw new IOException("it is not a plain file; give - to write to standard output");
         }
         Path partial = Files.createTempFile(requireNonNull(file.getParent()), "khlong-export", ".partial");
+        // For Ctrl-C.
+        partial.toFile().deleteOnExit();
         try {
             long rows;
             try (FileChannel channel = FileChannel.open(partial, StandardOpenOption.WRITE)) {
-                rows = ExportFile.write(store, progress.following(Channels.newOutputStream(channel)));
+                rows = writing.to(progress.following(Channels.newOutputStream(channel)));
                 channel.force(true);
             }
             Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE);

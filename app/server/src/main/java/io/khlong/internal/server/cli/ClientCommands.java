@@ -33,6 +33,9 @@ public final class ClientCommands {
     /** Whether the arguments name one of them, or a group of them. */
     static boolean includes(ParseResult parsed) {
         Object command = parsed.subcommand().commandSpec().userObject();
+        if (command instanceof ExportCommand) {
+            return parsed.subcommand().hasMatchedOption("--endpoint");
+        }
         return command instanceof ClientCommand || command instanceof CommandGroup;
     }
 

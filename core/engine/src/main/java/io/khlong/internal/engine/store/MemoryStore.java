@@ -4,10 +4,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A store that lasts as long as the process. */
-public final class MemoryStore implements Store {
+public final class MemoryStore implements Store, Snapshots {
     private static final int BYTES_PER_ROW = 96;
     private static final String ADVICE =
             "The memory for --store memory is full. Consume or delete messages, or give the"
@@ -17,6 +18,11 @@ public final class MemoryStore implements Store {
     private final LocalEpochs epochs = new LocalEpochs();
     private final long capacityBytes;
     private volatile long usedBytes;
+
+    /** What open snapshots may still hold of the rows that have since been removed. */
+    private volatile long retainedBytes;
+
+    private long snapshotBytes;
 
     public MemoryStore() {
         this(Long.MAX_VALUE);
@@ -29,7 +35,7 @@ public final class MemoryStore implements Store {
 
     @Override
     public Space space() {
-        return new Space(usedBytes, Math.max(0, capacityBytes - usedBytes), capacityBytes / 4, ADVICE);
+        return new Space(usedBytes, Math.max(0, capacityBytes - usedBytes - retainedBytes), capacityBytes / 4, ADVICE);
     }
 
     @Override
@@ -44,22 +50,25 @@ public final class MemoryStore implements Store {
 
     private synchronized CommitOutcome apply(List<Write> writes) {
         long bytes = usedBytes;
+        long removed = 0;
         for (Write write : writes) {
             if (write instanceof Write.Put put) {
-                bytes += sizeOf(put.key(), put.value()) - sizeOf(put.key(), rows.put(put.key(), put.value()));
+                bytes += sizeOf(put.key(), put.value());
+                removed += sizeOf(put.key(), rows.put(put.key(), put.value()));
             } else if (write instanceof Write.Delete delete) {
-                bytes -= sizeOf(delete.key(), rows.remove(delete.key()));
+                removed += sizeOf(delete.key(), rows.remove(delete.key()));
             } else if (write instanceof Write.DeleteRange range) {
                 Map<Key, byte[]> deleted = rows.subMap(range.from(), range.to());
                 for (Map.Entry<Key, byte[]> row : deleted.entrySet()) {
-                    bytes -= sizeOf(row.getKey(), row.getValue());
+                    removed += sizeOf(row.getKey(), row.getValue());
                 }
                 deleted.clear();
             } else {
                 throw write.unhandled();
             }
         }
-        usedBytes = bytes;
+        usedBytes = bytes - removed;
+        retainedBytes = Math.min(snapshotBytes, retainedBytes + removed);
         return CommitOutcome.DURABLE;
     }
 
@@ -86,6 +95,24 @@ public final class MemoryStore implements Store {
             }
         }
         return collector.finish();
+    }
+
+    @Override
+    public <T> T atOneMoment(Function<StoreReader, T> reader) {
+        MemoryStore copy = new MemoryStore();
+        synchronized (this) {
+            copy.rows.putAll(rows);
+            copy.usedBytes = usedBytes;
+            snapshotBytes += usedBytes;
+        }
+        try {
+            return reader.apply(copy);
+        } finally {
+            synchronized (this) {
+                snapshotBytes -= copy.usedBytes;
+                retainedBytes = Math.min(snapshotBytes, retainedBytes);
+            }
+        }
     }
 
     @Override

@@ -39,7 +39,8 @@ public final class ExportFile {
     public static long write(StoreReader store, OutputStream file) throws IOException {
         GZIPOutputStream gzip = new GZIPOutputStream(file, BUFFER_BYTES) {
             {
-                def.setLevel(Deflater.BEST_SPEED);
+                // Even the fastest level takes many times as long as the rest, on a server that may be busy.
+                def.setLevel(Deflater.NO_COMPRESSION);
             }
         };
         DataOutputStream out = new DataOutputStream(new BufferedOutputStream(gzip, BUFFER_BYTES));
@@ -47,7 +48,7 @@ public final class ExportFile {
         out.writeInt(VERSION);
         long rows = 0;
         for (Key from = Keyspace.FIRST; from != null; ) {
-            Scan scan = store.scan(from, Keyspace.END, 4_096, 4 << 20);
+            Scan scan = store.scan(from, Keyspace.END, 4_096, 1 << 20);
             for (Scan.Row row : scan.rows()) {
                 writePart(out, row.key().bytes());
                 writePart(out, row.value());

@@ -1,6 +1,7 @@
 package io.khlong.internal.plugin.cli;
 
 import io.khlong.internal.kit.Arn;
+import java.io.InputStream;
 import java.net.URI;
 import java.time.Duration;
 import java.util.function.Consumer;
@@ -82,6 +83,11 @@ public final class AdminClient {
 
     public JsonNode get(AdminCall call) {
         return patiently("GET", call);
+    }
+
+    /** For a reply that is too large to hold. The caller closes it. */
+    public InputStream download(AdminCall call) {
+        return connection.download(target(call));
     }
 
     /** Visits the items of every page of a listing. */

@@ -63,6 +63,35 @@ final class ServerConnection {
     }
 
     JsonNode send(String method, String pathAndQuery, byte[] body) {
+        return exchange(method, pathAndQuery, body, this::answerOf);
+    }
+
+    InputStream download(String pathAndQuery) {
+        return exchange("GET", pathAndQuery, new byte[0], http -> {
+            if (http.getResponseCode() != 200) {
+                // It throws the failure that the reply explains.
+                answerOf(http);
+            }
+            return http.getInputStream();
+        });
+    }
+
+    private interface ReplyHandler<T> {
+        T read(HttpURLConnection http) throws IOException;
+    }
+
+    private JsonNode answerOf(HttpURLConnection http) throws IOException {
+        int status = http.getResponseCode();
+        try (InputStream in = status < 400 ? http.getInputStream() : http.getErrorStream()) {
+            byte[] reply = in == null ? new byte[0] : in.readAllBytes();
+            if (reply.length < http.getContentLengthLong() && in != null) {
+                throw new IOException("its reply was cut short");
+            }
+            return answerIn(status, new String(reply, UTF_8));
+        }
+    }
+
+    private <T> T exchange(String method, String pathAndQuery, byte[] body, ReplyHandler<T> handler) {
         HttpCall call = HttpCall.of(method, URI.create(endpoint + pathAndQuery), body);
         try {
             HttpURLConnection http =
@@ -75,14 +104,7 @@ final class ServerConnection {
                     out.write(body);
                 }
             }
-            int status = http.getResponseCode();
-            try (InputStream in = status < 400 ? http.getInputStream() : http.getErrorStream()) {
-                byte[] reply = in == null ? new byte[0] : in.readAllBytes();
-                if (reply.length < http.getContentLengthLong() && in != null) {
-                    throw new IOException("its reply was cut short");
-                }
-                return answerIn(status, new String(reply, UTF_8));
-            }
+            return handler.read(http);
         } catch (SSLException e) {
             throw ExitStatus.UNAVAILABLE.because("TLS with " + endpoint + " failed: " + e.getMessage()
                     + ". For a generated certificate, give --ca-bundle DATA/tls/certificate.pem");

@@ -5,6 +5,7 @@ import io.khlong.internal.engine.store.Key;
 import io.khlong.internal.engine.store.Roster;
 import io.khlong.internal.engine.store.Scan;
 import io.khlong.internal.engine.store.Section;
+import io.khlong.internal.engine.store.Snapshots;
 import io.khlong.internal.engine.store.Store;
 import io.khlong.internal.engine.store.StoreException;
 import io.khlong.internal.engine.store.StoreReader;
@@ -24,7 +25,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A store in PostgreSQL, which the nodes of a cluster share. Each commit is one statement that commits by itself. */
-public final class PostgresStore implements Store {
+public final class PostgresStore implements Snapshots, Store {
     private static final Duration LIMIT = Duration.ofSeconds(8);
 
     /** A large commit is given more time, as if for a slow link. */
@@ -160,7 +161,7 @@ public final class PostgresStore implements Store {
         return entries.scan(from, to, maxRows, maxBytes);
     }
 
-    /** Lends a view of the store as it is now, which the commits of running nodes do not change. */
+    @Override
     public <T> T atOneMoment(Function<StoreReader, T> reader) {
         return database.call(Duration.ofDays(7), connection -> {
             // The whole may take days, but a database that falls silent must not be waited for that long.

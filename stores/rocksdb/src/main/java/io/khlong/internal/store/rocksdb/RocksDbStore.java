@@ -6,6 +6,7 @@ import io.khlong.internal.engine.store.Key;
 import io.khlong.internal.engine.store.LocalEpochs;
 import io.khlong.internal.engine.store.Scan;
 import io.khlong.internal.engine.store.Section;
+import io.khlong.internal.engine.store.Snapshots;
 import io.khlong.internal.engine.store.Space;
 import io.khlong.internal.engine.store.Store;
 import io.khlong.internal.engine.store.StoreException;
@@ -22,14 +23,16 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import org.rocksdb.ReadOptions;
 import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
+import org.rocksdb.RocksIterator;
 import org.rocksdb.Status;
 import org.rocksdb.WriteBatch;
 import org.rocksdb.WriteOptions;
 
 /** The embedded store. Each commit is one write batch, and one sync of RocksDB's write-ahead log. */
-public final class RocksDbStore implements Store {
+public final class RocksDbStore implements Store, Snapshots {
     private static final int KEY_ALLOWANCE_BYTES = 64;
     private static final long DISK_CHECK_MILLIS = 250;
 
@@ -163,6 +166,14 @@ public final class RocksDbStore implements Store {
     @Override
     public Scan scan(Key from, Key to, int maxRows, long maxBytes) {
         return reader.scan(from, to, maxRows, maxBytes);
+    }
+
+    @Override
+    public <T> T atOneMoment(Function<StoreReader, T> snapshotReader) {
+        try (ReadOptions uncached = new ReadOptions().setFillCache(false);
+                RocksIterator rows = db.newIterator(uncached)) {
+            return snapshotReader.apply(new IteratorSnapshot(rows, this::unreadable));
+        }
     }
 
     @Override

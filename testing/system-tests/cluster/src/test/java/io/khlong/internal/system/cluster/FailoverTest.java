@@ -9,6 +9,7 @@ import io.khlong.internal.system.support.Await;
 import io.khlong.internal.system.support.Clients;
 import io.khlong.internal.system.support.RawAws;
 import io.khlong.internal.system.support.RawHttp;
+import io.khlong.internal.system.support.Relay;
 import io.khlong.internal.system.support.TestServer;
 import io.khlong.internal.system.support.load.CheckedLoad;
 import java.io.IOException;

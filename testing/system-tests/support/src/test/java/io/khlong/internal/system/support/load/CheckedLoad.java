@@ -92,6 +92,11 @@ public final class CheckedLoad implements AutoCloseable {
         return ledgers.stream().mapToLong(Ledger::acknowledged).sum();
     }
 
+    /** While they are down, webhooks and Firehose's endpoints take nothing. */
+    public void setDestinationsDown(boolean down) {
+        destinations.setDown(down);
+    }
+
     /** Returns once every busy resource has acknowledged a call that began after this one. */
     public void awaitProgress() {
         for (Map.Entry<Ledger, Long> before : busyLedgers.stream()

@@ -1,4 +1,4 @@
-package io.khlong.internal.system.cluster;
+package io.khlong.internal.system.support;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
@@ -21,7 +21,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Predicate;
 
 /** Passes each TCP connection on to the first of its ports that accepts, in turn: a plain load balancer. */
-final class Relay implements AutoCloseable {
+public final class Relay implements AutoCloseable {
     private final ServerSocket listener = new ServerSocket(0, 256, InetAddress.getLoopbackAddress());
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
@@ -29,21 +29,21 @@ final class Relay implements AutoCloseable {
     private final AtomicInteger turn = new AtomicInteger();
     private final List<Integer> ports;
 
-    Relay(List<Integer> ports) throws IOException {
+    public Relay(List<Integer> ports) throws IOException {
         this.ports = ports;
         threads.execute(this::accept);
     }
 
-    int port() {
+    public int port() {
         return listener.getLocalPort();
     }
 
-    URI endpoint() {
+    public URI endpoint() {
         return URI.create("http://127.0.0.1:" + port());
     }
 
     /** The next request that holds this text gets through, but its connection is cut as the answer comes back. */
-    void loseTheAnswerTo(String text) {
+    public void loseTheAnswerTo(String text) {
         fatalText.set(text);
     }
 
