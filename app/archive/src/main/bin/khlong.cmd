@@ -13,5 +13,9 @@ rem Java refuses to start if it is given two collectors.
 set "collector=-XX:+UseParallelGC"
 set | findstr /r /c:"^KHLONG_JAVA_OPTS=.*-XX:+Use.*GC" /c:"^JAVA_TOOL_OPTIONS=.*-XX:+Use.*GC" /c:"^JDK_JAVA_OPTIONS=.*-XX:+Use.*GC" >nul && set "collector="
 
-"%java%" %collector% "@%~dp0jvm.options" %KHLONG_JAVA_OPTS% -jar "%~dp0..\khlong.jar" %*
+rem A command that only talks to a server holds little, but Java would let its garbage grow with the work.
+set "young=-Xmn24m"
+for %%c in (serve export import encrypt) do if "%~1"=="%%c" set "young="
+
+"%java%" %collector% %young% "@%~dp0jvm.options" %KHLONG_JAVA_OPTS% -jar "%~dp0..\khlong.jar" %*
 exit /b %ERRORLEVEL%

@@ -29,9 +29,11 @@ public final class TextTable implements AutoCloseable {
 
     /** The start of a text, on one line. */
     public static String excerpt(String text) {
-        int end = text.codePointCount(0, text.length()) > EXCERPT_LENGTH
-                ? text.offsetByCodePoints(0, EXCERPT_LENGTH)
-                : text.length();
+        return excerpt(text, EXCERPT_LENGTH);
+    }
+
+    public static String excerpt(String text, int length) {
+        int end = text.codePointCount(0, text.length()) > length ? text.offsetByCodePoints(0, length) : text.length();
         return SPACES.matcher(text.substring(0, end)).replaceAll(" ") + (end < text.length() ? "..." : "");
     }
 

@@ -25,6 +25,7 @@ public final class StreamCommand extends CommandGroup {
     /** {@code khlong stream tail}. */
     @Command(name = "tail", description = "Prints the records of all shards as they arrive, through splits and merges.")
     static final class Tail extends ClientCommand {
+        private static final int SHOWN_CHARACTERS = 1_000;
         private static final Duration POLL_PAUSE = Duration.ofMillis(250);
 
         @Parameters(paramLabel = "STREAM", description = "The stream's name or ARN.")
@@ -95,7 +96,7 @@ public final class StreamCommand extends CommandGroup {
                             ? record.path("partitionKey").asString()
                             : "-",
                     (data.path("binary").asBoolean() ? "(base64) " : "")
-                            + TextTable.excerpt(data.path("text").asString()));
+                            + TextTable.excerpt(data.path("text").asString(), SHOWN_CHARACTERS));
         }
     }
 }

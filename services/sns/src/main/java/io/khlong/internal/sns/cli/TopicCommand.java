@@ -128,8 +128,8 @@ public final class TopicCommand extends CommandGroup {
             long wanted = requireNonNullElse(limit, json ? Long.MAX_VALUE : 20);
             long found;
             try (ProgressBar bar = progress.start(terminal);
-                    TextTable table =
-                            new TextTable(terminal, "ID", "GIVEN UP", "TOPIC", "REASON", "DETAIL", "MESSAGE")) {
+                    TextTable table = new TextTable(
+                            terminal, "ID", "GIVEN UP", "TOPIC", "SUBSCRIPTION", "REASON", "DETAIL", "MESSAGE")) {
                 bar.begin("Searching");
                 found = list(client, bar, wanted, json ? terminal::printJson : message -> addRow(table, message));
             }
@@ -147,6 +147,7 @@ public final class TopicCommand extends CommandGroup {
                     message.path("messageId").asString(),
                     message.path("timestamp").asString(),
                     topic == null ? "(to " + message.path("to").asString() + ")" : topic.resource(),
+                    message.path("subscriptionArn").asString("-").replaceFirst(".*:", ""),
                     message.path("reason").asString(),
                     TextTable.excerpt(message.path("detail").asString()),
                     TextTable.excerpt(message.path("message").asString()));
@@ -191,6 +192,10 @@ public final class TopicCommand extends CommandGroup {
                         .put("dryRun", dryRun));
             } else {
                 terminal.print((dryRun ? "Would resend " : "Resent ") + Amounts.count(sent, "message") + ".");
+            }
+            if (!json && !dryRun && sent > 0) {
+                terminal.flush();
+                terminal.note("Any that fail again will be back in khlong topic undelivered.");
             }
             if (kept > 0) {
                 throw ExitStatus.NEEDS_ATTENTION.because(

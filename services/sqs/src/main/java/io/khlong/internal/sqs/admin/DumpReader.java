@@ -9,10 +9,10 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
+import tools.jackson.core.ObjectReadContext;
 import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.StreamReadFeature;
 import tools.jackson.core.json.JsonFactory;
-import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -20,15 +20,14 @@ import tools.jackson.databind.node.ObjectNode;
  * text may be in any Unicode encoding.
  */
 public final class DumpReader implements AutoCloseable {
-    private static final JsonMapper JSON = JsonMapper.builder(JsonFactory.builder()
-                    // The names are users' own, and a table of them would outlast the request.
-                    .disable(JsonFactory.Feature.INTERN_PROPERTY_NAMES)
-                    .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
-                    .streamReadConstraints(StreamReadConstraints.builder()
-                            .maxStringLength(2 * MessageRules.MAX_BYTES)
-                            .maxNameLength(2_048)
-                            .maxNumberLength(64)
-                            .build())
+    private static final JsonFactory JSON = JsonFactory.builder()
+            // The names are users' own, and a table of them would outlast the request.
+            .disable(JsonFactory.Feature.INTERN_PROPERTY_NAMES)
+            .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxStringLength(2 * MessageRules.MAX_BYTES)
+                    .maxNameLength(2_048)
+                    .maxNumberLength(64)
                     .build())
             .build();
 
@@ -45,7 +44,7 @@ public final class DumpReader implements AutoCloseable {
     /** Like {@link #next}, it throws a {@link Rejection} that names the fault. */
     public DumpReader(InputStream in) {
         try {
-            parser = JSON.createParser(in);
+            parser = JSON.createParser(ObjectReadContext.empty(), in);
         } catch (JacksonException e) {
             throw invalid("It cannot be read as JSON: " + e.getOriginalMessage());
         }
@@ -75,7 +74,9 @@ public final class DumpReader implements AutoCloseable {
             return object();
         } catch (JacksonException e) {
             line = parser.currentLocation().getLineNr();
-            throw invalid("It is not JSON: " + e.getOriginalMessage());
+            // Jackson's advice on its own settings is of no use to the reader.
+            throw invalid("It is not JSON: "
+                    + e.getOriginalMessage().replaceFirst(": enable `.*| \\(not recognized as one.*", ""));
         }
     }
 

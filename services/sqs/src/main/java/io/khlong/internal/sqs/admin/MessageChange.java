@@ -93,9 +93,7 @@ final class MessageChange {
 
     private CompletableFuture<?> checkDestination(String name) {
         Address source = view.address();
-        if (!QueueRoutes.isQueueName(name)
-                || name.equals(source.name())
-                || Queues.isFifo(name) != Queues.isFifo(source.name())) {
+        if (!Queues.isName(name) || name.equals(source.name()) || Queues.isFifo(name) != Queues.isFifo(source.name())) {
             return CompletableFuture.failedFuture(AdminReplies.BAD_REQUEST.because("Messages cannot move to '"
                     + Excerpt.of(name) + "': it must be another queue, and FIFO if and only if this one is."));
         }

@@ -6,8 +6,6 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import io.khlong.internal.backlog.Slot;
 import io.khlong.internal.engine.machine.Rejection;
 import io.khlong.internal.kit.MessageAttribute;
-import io.khlong.internal.kit.ResourceNames;
-import io.khlong.internal.plugin.config.Spelling;
 import io.khlong.internal.sqs.message.MessageContent;
 import io.khlong.internal.sqs.message.MessageRules;
 import io.khlong.internal.sqs.message.SqsError;
@@ -21,6 +19,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -38,8 +37,7 @@ public record MessageLine(
         @Nullable String traceHeader,
         Map<String, Attribute> attributes,
         String body) {
-    private static final int MAX_TRACE_HEADER_LENGTH = 4096;
-    private static final int MAX_QUEUE_NAME_LENGTH = 80;
+
     private static final Set<String> FIELDS = Set.of(
             "id",
             "state",
@@ -97,11 +95,13 @@ public record MessageLine(
         MessageRules.checkId("groupId", groupId);
         MessageRules.checkId("deduplicationId", deduplicationId);
         String trace = text(line, "traceHeader");
-        if (trace != null && (trace.length() > MAX_TRACE_HEADER_LENGTH || XmlText.indexOfForbidden(trace) >= 0)) {
-            throw invalid("The traceHeader must be text of at most " + MAX_TRACE_HEADER_LENGTH + " characters.");
+        if (trace != null
+                && (trace.length() > MessageRules.MAX_TRACE_HEADER_LENGTH || XmlText.indexOfForbidden(trace) >= 0)) {
+            throw invalid(
+                    "The traceHeader must be text of at most " + MessageRules.MAX_TRACE_HEADER_LENGTH + " characters.");
         }
         String source = text(line, "deadLetterSource");
-        if (source != null && !ResourceNames.isValid(source, MAX_QUEUE_NAME_LENGTH)) {
+        if (source != null && !Queues.isName(source)) {
             throw invalid("The deadLetterSource must be the name of a queue.");
         }
         MessageContent content = MessageContent.of(
@@ -146,8 +146,8 @@ public record MessageLine(
     private static void refuseOthers(JsonNode object, Set<String> known) {
         for (String name : object.propertyNames()) {
             if (!known.contains(name)) {
-                throw invalid("There is no field '" + Excerpt.of(name) + "'; the nearest is '"
-                        + Spelling.nearest(Excerpt.of(name), known) + "'.");
+                throw invalid("There is no field '" + Excerpt.of(name) + "', only "
+                        + String.join(", ", new TreeSet<>(known)) + ".");
             }
         }
     }

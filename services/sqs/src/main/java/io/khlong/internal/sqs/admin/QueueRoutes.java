@@ -3,7 +3,6 @@ package io.khlong.internal.sqs.admin;
 import io.khlong.internal.backlog.Slot;
 import io.khlong.internal.engine.machine.Address;
 import io.khlong.internal.engine.machine.Rejection;
-import io.khlong.internal.kit.ResourceNames;
 import io.khlong.internal.kit.admin.AdminReplies;
 import io.khlong.internal.kit.admin.AdminRequest;
 import io.khlong.internal.kit.admin.AdminRoute;
@@ -31,7 +30,7 @@ public final class QueueRoutes {
     public static final int MAX_MESSAGES = 1_000;
 
     private static final int USUAL_MESSAGES = 50;
-    private static final int MAX_NAME_LENGTH = 80;
+
     private static final long PAGE_BYTES = 1 << 20;
     private static final long MAX_LOAD_BYTES = 2 << 20;
 
@@ -57,10 +56,6 @@ public final class QueueRoutes {
                 api.post("queue/move", request -> MessageChange.move(routes.about(request))),
                 api.post("queue/delete", request -> MessageChange.delete(routes.about(request))),
                 api.post("queue/release", request -> MessageChange.release(routes.about(request))));
-    }
-
-    static boolean isQueueName(String name) {
-        return ResourceNames.isValid(name, MAX_NAME_LENGTH);
     }
 
     private ViewRequest about(AdminRequest request) {

@@ -41,7 +41,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Creating, finding, configuring and deleting queues. */
 record QueueOperations(QueueClient queues, Listings listings) {
-    static final int MAX_NAME_LENGTH = 80;
+    static final int MAX_NAME_LENGTH = Queues.MAX_NAME_LENGTH;
 
     private static final int MAX_PAGE = 1000;
 

@@ -33,7 +33,6 @@ import org.jspecify.annotations.Nullable;
 /** SendMessage and SendMessageBatch. */
 record SendOperations(QueueClient queues) {
     private static final String TRACE_HEADER = "AWSTraceHeader";
-    private static final int MAX_TRACE_HEADER_LENGTH = 4096;
 
     /** A checked message, and the digest of the system attributes that came with it. */
     private record Outgoing(Send.Entry entry, @Nullable String systemAttributesMd5) {}
@@ -152,9 +151,10 @@ record SendOperations(QueueClient queues) {
         checkNoLists(value.stringListValues(), value.binaryListValues());
         MessageAttribute trace =
                 MessageRules.attribute(TRACE_HEADER, value.dataType(), value.stringValue(), value.binaryValue());
-        if (!trace.dataType().equals("String") || trace.value().length > MAX_TRACE_HEADER_LENGTH) {
-            throw SqsError.INVALID_PARAMETER_VALUE.because("Message system attribute '" + TRACE_HEADER
-                    + "' must be of type 'String', and at most " + MAX_TRACE_HEADER_LENGTH + " bytes long.");
+        if (!trace.dataType().equals("String") || trace.value().length > MessageRules.MAX_TRACE_HEADER_LENGTH) {
+            throw SqsError.INVALID_PARAMETER_VALUE.because(
+                    "Message system attribute '" + TRACE_HEADER + "' must be of type 'String', and at most "
+                            + MessageRules.MAX_TRACE_HEADER_LENGTH + " bytes long.");
         }
         return trace;
     }

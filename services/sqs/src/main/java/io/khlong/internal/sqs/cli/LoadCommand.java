@@ -94,6 +94,9 @@ final class LoadCommand extends ClientCommand {
             } else {
                 terminal.print((dryRun ? "Would load " : "Loaded ") + Amounts.count(count, "message") + ".");
             }
+            if (count == 0 && skip == 0) {
+                terminal.note("The dump is empty.");
+            }
         }
     }
 

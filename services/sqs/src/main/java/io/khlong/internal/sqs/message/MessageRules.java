@@ -16,6 +16,7 @@ public final class MessageRules {
     public static final int MAX_BYTES = 1 << 20;
 
     public static final int MAX_ATTRIBUTES = 10;
+    public static final int MAX_TRACE_HEADER_LENGTH = 4096;
     private static final int MAX_NAME_LENGTH = 256;
     private static final int MAX_NUMBER_DIGITS = 38;
     private static final int MAX_ID_LENGTH = 128;

@@ -13,6 +13,8 @@ import java.util.List;
 
 /** Makes queue machines, and says where they and their listings are. */
 public record Queues(boolean enforceQuotas, boolean enforcePolicies) implements Restorable.Kind {
+    public static final int MAX_NAME_LENGTH = 80;
+
     private static final String KIND = QueueTarget.MACHINE_KIND;
 
     public Queues(boolean enforceQuotas) {
@@ -29,6 +31,10 @@ public record Queues(boolean enforceQuotas, boolean enforcePolicies) implements 
 
     public static Arn arn(Address queue) {
         return QueueTarget.arn(queue);
+    }
+
+    public static boolean isName(String text) {
+        return ResourceNames.isValid(text, MAX_NAME_LENGTH);
     }
 
     /** The type shows in the name, so it is known without asking the queue. */

@@ -241,7 +241,7 @@ class QueueCommandsTest {
             delimiter = '|',
             quoteCharacter = '`',
             value = {
-                "{'Body':'b'}|the nearest is 'body'",
+                "{'Body':'b'}|no field 'Body', only attributes, body",
                 "{'body':{'a':1}}|must be a string",
                 "{'body':'b','body':'c'}|Duplicate",
                 "{'body':'b'|not JSON",

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -41,13 +42,27 @@ class TopicAndStreamCommandsTest {
         aws.queue("late");
         shell.run("topic resend").expect(2);
         assertThat(shell.run("topic resend t --dry-run").expect(0)).isEqualTo("Would resend 2 messages.\n");
-        assertThat(shell.run("topic resend --id " + first).expect(0)).isEqualTo("Resent 1 message.\n");
+        assertThat(shell.run("topic resend --id " + first).expect(0)).startsWith("Resent 1 message.\n");
         shell.run("topic resend --id " + first).expect(3);
         assertThat(shell.run("topic resend --json", topic).each("sent")).containsExactly("1");
         SERVER.advance(Duration.ZERO);
 
         assertThat(shell.run("queue dump late").each("body")).containsExactly("one", "two");
         assertThat(shell.run("topic undelivered --json").json()).isEmpty();
+    }
+
+    @Test
+    void aResendOfSeveralPagesEndsAlthoughItsMessagesFailAgain() {
+        String topic = aws.topic("t");
+        IntStream.range(0, 60)
+                .forEach(n ->
+                        aws.subscribe(topic, "sqs", aws.arn("sqs", "gone" + n), Map.of("RawMessageDelivery", "true")));
+        IntStream.range(0, 90).forEach(n -> aws.publish(topic, "m" + n, "k"));
+        SERVER.advance(Duration.ZERO);
+
+        assertThat(shell.run("topic resend t").expect(0)).startsWith("Resent 5,400 messages.\n");
+        SERVER.advance(Duration.ZERO);
+        assertThat(shell.run("topic undelivered t --json").json()).hasSize(5_400);
     }
 
     private void reshard(int shards) {
