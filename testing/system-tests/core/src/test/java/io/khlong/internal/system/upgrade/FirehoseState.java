@@ -5,11 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.khlong.internal.system.support.Await;
 import io.khlong.internal.system.support.Folders;
 import io.khlong.internal.system.support.RawAws;
+import io.khlong.internal.system.support.RawHttp;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
 
 /** It is written while the HTTP endpoint is down. */
@@ -101,8 +103,19 @@ final class FirehoseState implements KeptState {
         Path path = site.data().resolve("buckets").resolve(folder);
         return Await.answer(
                 folder + " gets " + awaited,
-                () -> String.join("", Folders.textsUnder(path)),
+                () -> String.join("", site.onDatabase() ? textsInBucket(site, folder) : Folders.textsUnder(path)),
                 text -> text.contains(awaited));
+    }
+
+    /** The folder begins with the bucket's name. */
+    private static List<String> textsInBucket(Site site, String folder) {
+        String[] names = (folder + "/").split("/", 2);
+        String bucket = site.aws().endpoint() + "/" + names[0];
+        return Pattern.compile("<Key>(.*?)</Key>")
+                .matcher(RawHttp.get(bucket + "?prefix=" + names[1]).body())
+                .results()
+                .map(key -> RawHttp.get(bucket + "/" + key.group(1)).body())
+                .toList();
     }
 
     private static String toBucket(String name, String more) {

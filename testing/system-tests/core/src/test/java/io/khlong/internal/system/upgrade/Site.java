@@ -19,7 +19,7 @@ import tools.jackson.databind.JsonNode;
  *
  * @param notes what the writing release told its clients, such as ids and tokens
  */
-record Site(RawAws aws, Path data, Destinations destinations, Properties notes) {
+record Site(RawAws aws, Path data, Destinations destinations, Properties notes, boolean onDatabase) {
     static final String ROLE = "arn:aws:iam::000000000000:role/any";
 
     void note(String name, JsonNode value) {

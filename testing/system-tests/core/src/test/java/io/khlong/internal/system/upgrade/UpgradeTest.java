@@ -81,7 +81,8 @@ class UpgradeTest {
                 .build();
         try (KhlongServer server = KhlongServer.start(options);
                 Destinations destinations = new Destinations()) {
-            Site site = new Site(new RawAws(server.endpoint()), data, destinations, fixture.notes());
+            Site site =
+                    new Site(new RawAws(server.endpoint()), data, destinations, fixture.notes(), fixture.isDatabase());
             KeptState.all().forEach(state -> state.check(site));
             site.advance(Duration.ofMinutes(20));
             KeptState.all().forEach(state -> state.checkLater(site));

@@ -114,11 +114,12 @@ class WriteFixtureTest {
             }
             try (ServerProcess server = ServerProcess.start(TWO_CORES, arguments)) {
                 KeptState.all()
-                        .forEach(state ->
-                                state.write(new Site(new RawAws(server.endpoint()), data, destinations, notes)));
+                        .forEach(state -> state.write(new Site(
+                                new RawAws(server.endpoint()), data, destinations, notes, !store.equals("rocksdb"))));
             }
             try (ServerProcess server = ServerProcess.start(TWO_CORES, arguments)) {
-                Site site = new Site(new RawAws(server.endpoint()), data, destinations, notes);
+                Site site =
+                        new Site(new RawAws(server.endpoint()), data, destinations, notes, !store.equals("rocksdb"));
                 // Backwards, so that a delivery stream reads from Kinesis, and the move task starts last.
                 for (int i = KeptState.all().size() - 1; i >= 0; i--) {
                     KeptState.all().get(i).writeFleeting(site);
