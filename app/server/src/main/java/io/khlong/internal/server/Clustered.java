@@ -8,6 +8,7 @@ import io.khlong.internal.engine.runtime.Engine;
 import io.khlong.internal.engine.runtime.Loop;
 import io.khlong.internal.engine.runtime.Platform;
 import io.khlong.internal.engine.store.Store;
+import io.khlong.internal.kit.auth.AccessKey;
 import io.khlong.internal.plugin.config.StartException;
 import io.khlong.internal.store.postgres.PostgresStore;
 import io.khlong.internal.wire.http.HttpServer;
@@ -25,7 +26,8 @@ import java.util.Map;
 import java.util.function.Consumer;
 
 /** A server that is a node of the cluster on a PostgreSQL database. No other kind loads this class. */
-record Clustered(Store store, InstantSource wallClock, ClusterNode node, HttpServer http) implements Deployment {
+record Clustered(Store store, InstantSource wallClock, ClusterNode node, HttpServer http, SharedSettings settings)
+        implements Deployment {
     /** A read is mostly a wait for the network, so there are more threads for it than cores. */
     static final int READERS = 8;
 
@@ -40,15 +42,14 @@ record Clustered(Store store, InstantSource wallClock, ClusterNode node, HttpSer
         var unused = StoreEncryption.over(store, options.encryptionKeyFile());
         Map<Loop, EventLoop> loops = new HashMap<>();
         http.loops().forEach(loop -> loops.put(new NettyLoop(loop), (EventLoop) loop));
-        NodeIdentity identity = new NodeIdentity(
-                advertisedUrl(database, http.address()),
-                options.testControls(),
-                new SharedSettings(
-                        options, database.changingSettings(), store.roster().secret()));
+        SharedSettings settings = new SharedSettings(
+                options, database.changingSettings(), store.roster().secret());
+        NodeIdentity identity =
+                new NodeIdentity(advertisedUrl(database, http.address()), options.testControls(), settings);
         ClusterNode node = ClusterNode.join(store.roster(), identity, loops, NettyLoop::ticksMillis);
         onClose.accept(node::close);
         boolean injected = !options.wallClock().equals(InstantSource.system());
-        return new Clustered(store, injected ? options.wallClock() : node.clock(), node, http);
+        return new Clustered(store, injected ? options.wallClock() : node.clock(), node, http, settings);
     }
 
     private static String advertisedUrl(DatabaseOptions database, InetSocketAddress bound) {
@@ -80,6 +81,11 @@ record Clustered(Store store, InstantSource wallClock, ClusterNode node, HttpSer
     public void start(Engine engine) {
         node.start(engine, () -> http.divert(InboundPeer.FIRST_BYTE, node::accept));
         node.awaitShare();
+    }
+
+    @Override
+    public void keysChanged(List<AccessKey> keys) {
+        node.changeSettings(settings.withKeys(keys));
     }
 
     @Override

@@ -4,6 +4,7 @@ import io.khlong.internal.engine.machine.MachineKind;
 import io.khlong.internal.engine.runtime.Engine;
 import io.khlong.internal.engine.runtime.Platform;
 import io.khlong.internal.engine.store.Store;
+import io.khlong.internal.kit.auth.AccessKey;
 import java.time.InstantSource;
 import java.util.List;
 
@@ -19,6 +20,9 @@ interface Deployment {
 
     /** Returns when the engine can run any command. */
     void start(Engine engine);
+
+    /** A reload has given the server these keys. */
+    default void keysChanged(List<AccessKey> keys) {}
 
     /** The first step of a stop, while requests are still served. */
     default void handOver() {}

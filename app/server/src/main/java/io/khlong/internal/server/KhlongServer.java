@@ -16,9 +16,9 @@ import io.khlong.internal.engine.transfer.Import;
 import io.khlong.internal.kit.admin.AdminRoute;
 import io.khlong.internal.plugin.config.StartException;
 import io.khlong.internal.server.testing.TestControls;
+import io.khlong.internal.server.tls.ServedCertificate;
 import io.khlong.internal.server.tls.TlsOnly;
 import io.khlong.internal.server.tls.TlsOptions;
-import io.khlong.internal.server.tls.TlsSetup;
 import io.khlong.internal.store.rocksdb.RocksDbStore;
 import io.khlong.internal.wire.admission.Capacity;
 import io.khlong.internal.wire.http.HttpHandler;
@@ -44,6 +44,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One running server: its socket, threads, store, engine and services. */
@@ -62,12 +63,13 @@ public final class KhlongServer implements AutoCloseable {
     private final CompletableFuture<StoreException> broken = new CompletableFuture<>();
     private final URI endpoint;
     private @Nullable TestControls testControls;
+    private @Nullable Reloader reloader;
     private List<AdminRoute> adminRoutes = List.of();
     private BooleanSupplier initScripts = () -> true;
 
-    private KhlongServer(ServerOptions options, boolean embedded) {
+    private KhlongServer(ServerOptions options, boolean embedded, @Nullable Supplier<Reloader.Reread> files) {
         try {
-            endpoint = assemble(options, embedded);
+            endpoint = assemble(options, embedded, files);
         } catch (StoreException e) {
             close();
             throw new StartException(String.valueOf(e.getMessage()), e);
@@ -84,12 +86,22 @@ public final class KhlongServer implements AutoCloseable {
      * @throws StartException with nothing left open
      */
     public static KhlongServer start(ServerOptions options) {
-        return new KhlongServer(options, false);
+        return new KhlongServer(options, false, null);
+    }
+
+    /** The same for a server that can be {@linkplain #reload reloaded}. */
+    public static KhlongServer start(ServerOptions options, Supplier<Reloader.Reread> files) {
+        return new KhlongServer(options, false, files);
+    }
+
+    /** Reads the files again, logs the outcome, and completes with the changed settings that need a restart. */
+    public CompletableFuture<List<String>> reload() {
+        return requireNonNull(reloader).reload();
     }
 
     /** As {@link #start} and {@link #runInitScripts}, for the Java API. */
     public static KhlongServer startEmbedded(ServerOptions options) {
-        KhlongServer server = new KhlongServer(options, true);
+        KhlongServer server = new KhlongServer(options, true, null);
         try {
             server.runInitScripts();
         } catch (StartException e) {
@@ -122,7 +134,7 @@ public final class KhlongServer implements AutoCloseable {
         var unused = broken.thenAccept(listener);
     }
 
-    private URI assemble(ServerOptions options, boolean embedded) {
+    private URI assemble(ServerOptions options, boolean embedded, @Nullable Supplier<Reloader.Reread> files) {
         LocalStackSupport localStack = new LocalStackSupport(options);
         int cores = Runtime.getRuntime().availableProcessors();
         long heap = Runtime.getRuntime().maxMemory();
@@ -133,9 +145,10 @@ public final class KhlongServer implements AutoCloseable {
         HttpServer http = listen(options, loops, capacity);
         closers.push(http::close);
         TlsOptions secure = options.tls();
-        Tls tls = secure == null
+        ServedCertificate certificate = secure == null
                 ? null
-                : TlsSetup.load(secure, options.dataFolder(), options.host(), options.publicUrl());
+                : new ServedCertificate(secure, options.dataFolder(), options.host(), options.publicUrl());
+        Tls tls = certificate == null ? null : certificate.tls();
         Deployment deployment = deploy(options, http);
         Import.requireFinished(deployment.store());
         Store store = StoreEncryption.over(deployment.store(), options.encryptionKeyFile());
@@ -157,9 +170,10 @@ public final class KhlongServer implements AutoCloseable {
         Services services = new Services(options, requireNonNullElse(publicUrl, bound), memory, embedded, localStack);
         Engine engine = deployment.openEngine(store, platform, services.machineKinds());
         Backups backups = new Backups(deployment.store());
+        reloader = new Reloader(options, files, services, deployment, certificate);
         HttpHandler handler = services.connect(
                 engine,
-                List.of(backups.route()),
+                List.of(backups.route(), reloader.route()),
                 publicUrl,
                 new HostNames(options, http.address().getAddress().isLoopbackAddress()));
         deployment.start(engine);
@@ -179,6 +193,8 @@ public final class KhlongServer implements AutoCloseable {
         closers.push(backups::close);
         closers.push(http::stopAccepting);
         closers.push(deployment::handOver);
+        closers.push(reloader::close);
+        reloader.watchCertificate();
         closers.push(localStack.scripts()::close);
         initScripts = () -> localStack.runScripts(http.address());
         return URI.create(bound);

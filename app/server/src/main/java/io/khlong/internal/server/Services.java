@@ -8,6 +8,7 @@ import io.khlong.internal.engine.machine.MachineKind;
 import io.khlong.internal.engine.memory.MemoryBudget;
 import io.khlong.internal.engine.runtime.Engine;
 import io.khlong.internal.kit.LogLimiter;
+import io.khlong.internal.kit.LogText;
 import io.khlong.internal.kit.admin.AdminRoute;
 import io.khlong.internal.kit.auth.AccessKeys;
 import io.khlong.internal.kit.auth.Authorizer;
@@ -17,6 +18,7 @@ import io.khlong.internal.plugin.KmsRules;
 import io.khlong.internal.plugin.ServiceContext;
 import io.khlong.internal.plugin.ServiceModule;
 import io.khlong.internal.plugin.console.StatusCollector;
+import io.khlong.internal.server.config.Resources;
 import io.khlong.internal.server.localstack.LocalStackRoutes;
 import io.khlong.internal.server.plugins.Plugins;
 import io.khlong.internal.server.testing.TestControls;
@@ -33,6 +35,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -45,7 +48,9 @@ final class Services implements AutoCloseable {
     private final String baseUrl;
     private final LocalStackSupport localStack;
     private List<AdminRoute> routeTable = List.of();
-    private Runnable applyConfigFile = () -> {};
+    private Consumer<Resources> declare = resources -> {};
+    private volatile ServerOptions latest;
+    private @Nullable AccessKeys keys;
     private @Nullable TestControls testControls;
     private @Nullable ConsoleRoutes console;
 
@@ -57,6 +62,7 @@ final class Services implements AutoCloseable {
             LocalStackSupport localStack) {
         this.localStack = localStack;
         this.options = options;
+        this.latest = options;
         this.baseUrl = baseUrl;
         requests.setLogging(options.logRequests());
         outbound = new Outbound(options.outbound(), memory.maxCalls());
@@ -95,10 +101,9 @@ final class Services implements AutoCloseable {
         List<Interceptor> forAll = options.encryptionKeyFile() == null
                 ? List.of(new KmsGuard(kms, options.holdsRealData(), new LogLimiter()))
                 : List.of();
-        applyConfigFile = () -> options.resources().apply(engine, apis, forAll, baseUrl);
-        testControls = options.testControls() ? new TestControls(engine, connected, applyConfigFile) : null;
-        AccessKeys keys =
-                options.security().hasKeys() ? new AccessKeys(options.security().keys()) : null;
+        declare = resources -> resources.apply(engine, apis, forAll, baseUrl);
+        testControls = options.testControls() ? new TestControls(engine, connected, this::applyConfigFile) : null;
+        keys = options.security().hasKeys() ? new AccessKeys(options.security().keys()) : null;
         Authorizer authorizer = keys == null ? null : new Authorizer(engine, keys, apis);
         Authenticator authenticator =
                 requireNonNullElse(keys, options.resources().withoutKeys());
@@ -152,7 +157,35 @@ final class Services implements AutoCloseable {
     /** Returns when the config file's resources are ready. */
     void start() {
         modules.forEach(ServiceModule::start);
-        applyConfigFile.run();
+        applyConfigFile();
+    }
+
+    private void applyConfigFile() {
+        declare.accept(latest.resources());
+    }
+
+    /** If a service refuses a resource, it throws, and the keys and settings are as before. */
+    void reload(ServerOptions next) {
+        try {
+            adopt(next);
+        } catch (RuntimeException refusal) {
+            try {
+                adopt(latest);
+            } catch (RuntimeException e) {
+                System.getLogger(Services.class.getName())
+                        .log(System.Logger.Level.ERROR, LogText.escape("Cannot undo a reload: " + e.getMessage()));
+            }
+            throw refusal;
+        }
+        latest = next;
+        if (keys != null) {
+            keys.replaceWith(next.security().keys());
+        }
+    }
+
+    private void adopt(ServerOptions wanted) {
+        modules.forEach(module -> module.reload(wanted.services()));
+        declare.accept(wanted.resources());
     }
 
     List<AdminRoute> routeTable() {

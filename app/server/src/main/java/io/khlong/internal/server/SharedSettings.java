@@ -17,7 +17,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -42,27 +41,16 @@ final class SharedSettings implements NodeIdentity.Settings {
             new ArrayList<>(List.of(KEYS, KEY_POLICY, ENFORCE_POLICIES, ENFORCE_QUOTAS));
 
     private final ObjectNode own = JsonDocuments.newObject();
+    private final byte[] clusterSecret;
 
     /** Secrets are compared by short digests, which show that two differ without revealing either. */
     SharedSettings(ServerOptions options, Set<String> changing, byte[] clusterSecret) {
-        UnaryOperator<String> digest = text ->
-                Digests.hex(Hmac.sha256(clusterSecret, text.getBytes(UTF_8))).substring(0, 8);
+        this.clusterSecret = clusterSecret;
         Path keyFile = options.encryptionKeyFile();
         (keyFile == null ? List.<String>of() : StoreEncryption.read(keyFile).names())
                 .forEach(own.putArray(ENCRYPTION)::add);
-        ObjectNode secrets = own.putObject(KEYS);
-        ObjectNode policies = own.putObject(KEY_POLICY);
-        for (AccessKey key : options.security().keys()) {
-            Policy policy = key.policy();
-            secrets.put(key.id(), digest.apply(key.account() + key.secret()));
-            policies.put(key.id(), policy == null ? "" : digest.apply(policy.text()));
-        }
-        own.put(
-                        OPERATOR,
-                        options.security().hasKeys()
-                                ? options.security().keys().get(0).account()
-                                : "")
-                .put(PROTOCOL, NodeProtocol.VERSION)
+        putKeys(options.security().keys());
+        own.put(PROTOCOL, NodeProtocol.VERSION)
                 .put(ENFORCE_POLICIES, options.security().enforcePolicies())
                 .put(ENFORCE_QUOTAS, options.enforceQuotas());
         for (ServicePlugin plugin : Plugins.ALL) {
@@ -78,6 +66,33 @@ final class SharedSettings implements NodeIdentity.Settings {
             }
         }
         changing.forEach(own.putArray(CHANGING)::add);
+    }
+
+    private SharedSettings(SharedSettings earlier, List<AccessKey> keys) {
+        clusterSecret = earlier.clusterSecret;
+        changeable.clear();
+        changeable.addAll(earlier.changeable);
+        own.setAll(earlier.own);
+        putKeys(keys);
+    }
+
+    SharedSettings withKeys(List<AccessKey> keys) {
+        return new SharedSettings(this, keys);
+    }
+
+    private void putKeys(List<AccessKey> keys) {
+        ObjectNode secrets = own.putObject(KEYS);
+        ObjectNode policies = own.putObject(KEY_POLICY);
+        for (AccessKey key : keys) {
+            Policy policy = key.policy();
+            secrets.put(key.id(), digest(key.account() + key.secret()));
+            policies.put(key.id(), policy == null ? "" : digest(policy.text()));
+        }
+        own.put(OPERATOR, keys.isEmpty() ? "" : keys.get(0).account());
+    }
+
+    private String digest(String text) {
+        return Digests.hex(Hmac.sha256(clusterSecret, text.getBytes(UTF_8))).substring(0, 8);
     }
 
     @Override

@@ -180,6 +180,24 @@ public final class ClusterNode implements Peers, LocalNode, AutoCloseable {
         return directory.membership().nodeId;
     }
 
+    /** Nodes that join from now on are compared with these. Nodes change one by one, so a difference is only logged. */
+    public void changeSettings(NodeIdentity.Settings settings) {
+        CompletableFuture.runAsync(() -> publish(settings), thread).join();
+    }
+
+    private void publish(NodeIdentity.Settings settings) {
+        try {
+            directory
+                    .changeSettings(settings)
+                    .forEach((url, difference) -> LOG.log(
+                            Level.WARNING,
+                            "Until the node at " + url + " is reloaded too, "
+                                    + difference.split("\\. To ", 2)[0]));
+        } catch (StoreException e) {
+            LOG.log(Level.WARNING, "Cannot record this node's new settings; reload it again. " + e.getMessage());
+        }
+    }
+
     /** Blocks until the other nodes, if there are any, have been given this node's partitions. */
     public void handOver() {
         requireNonNull(coordinator).startLeaving();

@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.stream.Collectors;
@@ -17,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** What this node last learnt from the roster. The coordinator's thread changes it, and any thread may read it. */
 final class Directory {
     private final Roster roster;
-    private final NodeIdentity identity;
+    private NodeIdentity identity;
     private final LongSupplier monotonicMillis;
     private final Consumer<Set<Long>> onMembersChanged;
     private volatile Membership membership;
@@ -69,6 +70,19 @@ final class Directory {
         // The node that is in the way may be dead, with no member left to evict it.
         roster.evictExpired();
         return refusal;
+    }
+
+    /** Returns the URLs of the members that now differ from this node, each with the difference. */
+    Map<String, String> changeSettings(NodeIdentity.Settings settings) {
+        identity = new NodeIdentity(identity.url(), identity.sole(), settings);
+        Map<String, String> differences = new TreeMap<>();
+        roster.changeSettings(settings.encode()).forEach((url, theirs) -> {
+            String conflict = settings.conflictWith(theirs);
+            if (conflict != null) {
+                differences.put(url, conflict);
+            }
+        });
+        return differences;
     }
 
     private @Nullable String conflict() {

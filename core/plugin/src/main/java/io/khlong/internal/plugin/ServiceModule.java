@@ -38,6 +38,9 @@ public interface ServiceModule extends AutoCloseable {
     /** Begins any work of its own, once the engine is running. It must be quick: nothing is served until it returns. */
     default void start() {}
 
+    /** Takes on those of its settings that can change while it runs. It may be called any number of times. */
+    default void reload(ServiceOptions options) {}
+
     /** Forgets what its machines' own resets cannot reach. It may be called any number of times. */
     default CompletableFuture<Done> reset() {
         return CompletableFuture.completedFuture(Done.DONE);

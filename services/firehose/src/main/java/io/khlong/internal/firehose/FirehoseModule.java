@@ -11,6 +11,7 @@ import io.khlong.internal.kit.OwnerOnly;
 import io.khlong.internal.plugin.KmsRules;
 import io.khlong.internal.plugin.ServiceContext;
 import io.khlong.internal.plugin.ServiceModule;
+import io.khlong.internal.plugin.ServiceOptions;
 import io.khlong.internal.plugin.TestControl;
 import io.khlong.internal.plugin.fault.ServiceFaults;
 import io.khlong.internal.wire.aws.AwsService;
@@ -20,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** Firehose, as a part of the server. */
 final class FirehoseModule implements ServiceModule {
     private final ServiceContext context;
-    private final FirehoseOptions options;
+    private FirehoseOptions options;
 
     private @Nullable Engine engine;
     private @Nullable AttemptRunner runner;
@@ -61,6 +62,18 @@ final class FirehoseModule implements ServiceModule {
     @Override
     public void start() {
         OwnerOnly.restrict(context.dataFolder().resolve(AttemptRunner.STAGING));
+    }
+
+    @Override
+    public synchronized void reload(ServiceOptions all) {
+        options = new FirehoseOptions(
+                options.s3Endpoint(),
+                options.s3VirtualHosted(),
+                options.glueEndpoint(),
+                all.get(FirehoseOptions.class).orElse(FirehoseOptions.DEFAULTS).tables());
+        if (runner != null) {
+            runner.catalog().configure(options.tables());
+        }
     }
 
     /** Made on first use, so that a server without delivery streams loads none of it. */

@@ -62,7 +62,7 @@ final class KhlongCommand {
                 : parse(Stream.concat(arguments.stream(), more.stream()).toList());
         Runnable command = complete.subcommand().commandSpec().commandLine().getCommand();
         if (command instanceof ServeCommand serve) {
-            serve.use(sources.file());
+            serve.use(sources.file(), new Rereading(arguments, sources));
         }
         return command;
     }

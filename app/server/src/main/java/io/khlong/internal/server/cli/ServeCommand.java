@@ -1,5 +1,7 @@
 package io.khlong.internal.server.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import io.khlong.internal.kit.LogText;
 import io.khlong.internal.plugin.ServiceFlags;
 import io.khlong.internal.plugin.ServicePlugin;
@@ -31,6 +33,7 @@ import picocli.CommandLine.TypeConversionException;
 final class ServeCommand implements Runnable {
     private final ServerOptions.Builder options = ServerOptions.builder();
     private ConfigFile file = ConfigFile.NONE;
+    private @Nullable Rereading rereading;
 
     @Mixin
     private final StoreFlags store = new StoreFlags();
@@ -137,7 +140,8 @@ final class ServeCommand implements Runnable {
         return command;
     }
 
-    void use(ConfigFile read) {
+    void use(ConfigFile read, Rereading again) {
+        rereading = again;
         file = read;
     }
 
@@ -159,7 +163,7 @@ final class ServeCommand implements Runnable {
     @Override
     public void run() {
         Logging.install(log.level);
-        Serving.start(toOptions());
+        Serving.start(toOptions(), requireNonNull(rereading));
     }
 
     static final class PortConverter implements ITypeConverter<Integer> {

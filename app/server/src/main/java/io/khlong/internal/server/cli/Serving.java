@@ -13,8 +13,12 @@ final class Serving {
     private Serving() {}
 
     /** Returns once the server is ready. Its threads keep the process alive. */
-    static void start(ServerOptions options) {
-        KhlongServer server = KhlongServer.start(options);
+    static void start(ServerOptions options, Rereading files) {
+        KhlongServer server = KhlongServer.start(options, files);
+        Sighup.onSignal(() -> {
+            // The reload logs its own outcome.
+            var unused = server.reload();
+        });
         // Halting loses nothing that was acknowledged, and lets a supervisor restart the server.
         server.whenBroken(cause -> {
             Main.report(String.valueOf(cause.getMessage()));

@@ -83,6 +83,16 @@ final class SettingSources {
         }
     }
 
+    /** The same sources, before they have been read. */
+    SettingSources unread() {
+        return new SettingSources(variables);
+    }
+
+    /** What they added to the arguments. */
+    List<FlagValue> settings() {
+        return settings;
+    }
+
     /** Empty until the arguments have been worked out. */
     ConfigFile file() {
         return file;

@@ -43,6 +43,10 @@ public final class TlsSetup {
             names.addAll(options.names());
             GeneratedCertificate.ensure(files, names, Instant.now());
         }
+        return read(files);
+    }
+
+    static Tls read(TlsOptions.PemFiles files) {
         List<X509Certificate> chain = Pem.readCertificates(files.certificate());
         PrivateKey key = Pem.readKey(files.key());
         if (!belongTogether(key, chain.get(0))) {

@@ -51,6 +51,9 @@ public interface Roster {
     /** By URL, of those that joined before this node and gave any. */
     Map<String, String> settingsOfEarlierMembers();
 
+    /** Replaces the settings that this node joined with, and returns the other members' by URL. */
+    Map<String, String> changeSettings(String settings);
+
     /**
      * Extends the lease, and returns false if this node has been evicted.
      *

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.khlong.internal.kit.Digests;
+import io.khlong.internal.kit.access.Claim;
 import io.khlong.internal.kit.admin.AdminReplies;
 import io.khlong.internal.wire.aws.Authenticator;
 import io.khlong.internal.wire.aws.AwsService;
@@ -27,17 +28,25 @@ public final class AccessKeys implements Authenticator {
     private static final String BASIC = "Basic ";
     private static final int MAX_VERIFIERS = 1024;
 
-    private final Map<String, AccessKey> byId = new HashMap<>();
+    /** Only a good signature adds a verifier, so a stranger cannot crowd them out. */
+    private record KeySet(Map<String, AccessKey> byId, String operator, Map<Credential, SignatureVerifier> verifiers) {
+        static KeySet of(List<AccessKey> keys) {
+            Map<String, AccessKey> byId = new HashMap<>();
+            keys.forEach(key -> byId.put(key.id(), key));
+            return new KeySet(byId, keys.get(0).account(), new ConcurrentHashMap<>());
+        }
+    }
 
-    /** Only a good signature adds one, so a stranger cannot crowd them out. */
-    private final Map<Credential, SignatureVerifier> verifiers = new ConcurrentHashMap<>();
-
-    private final String operator;
+    private volatile KeySet current;
 
     /** There is at least one key. */
     public AccessKeys(List<AccessKey> keys) {
-        keys.forEach(key -> byId.put(key.id(), key));
-        this.operator = keys.get(0).account();
+        current = KeySet.of(keys);
+    }
+
+    /** From now on, requests are judged by these. There is at least one. */
+    public void replaceWith(List<AccessKey> keys) {
+        current = KeySet.of(keys);
     }
 
     @Override
@@ -98,13 +107,18 @@ public final class AccessKeys implements Authenticator {
         }
     }
 
-    AccessKey key(String id) {
-        return requireNonNull(byId.get(id));
+    /** The key that a caller was identified by, which a reload may just have taken away. */
+    AccessKey key(String id, String account) {
+        AccessKey key = current.byId().get(id);
+        if (key == null || !key.account().equals(account)) {
+            throw Claim.Denial.ACCESS_DENIED.because("The access key has been removed.");
+        }
+        return key;
     }
 
     /** The account that may act on the whole server. */
     String operator() {
-        return operator;
+        return current.operator();
     }
 
     public static boolean hasPassword(Exchange exchange) {
@@ -121,8 +135,10 @@ public final class AccessKeys implements Authenticator {
     }
 
     private SignatureVerifier verified(SignatureFields fields, Consumer<SignatureVerifier> check) {
+        KeySet keys = current;
+        Map<Credential, SignatureVerifier> verifiers = keys.verifiers();
         SignatureVerifier known = verifiers.get(fields.credential());
-        SignatureVerifier verifier = known == null ? new SignatureVerifier(fields.credential(), byId) : known;
+        SignatureVerifier verifier = known == null ? new SignatureVerifier(fields.credential(), keys.byId()) : known;
         check.accept(verifier);
         if (known == null) {
             if (verifiers.size() >= MAX_VERIFIERS) {
@@ -142,7 +158,7 @@ public final class AccessKeys implements Authenticator {
         } catch (IllegalArgumentException e) {
             throw AuthFault.MALFORMED.because("The Basic credentials are not base64.");
         }
-        AccessKey known = given.length == 2 ? byId.get(given[0]) : null;
+        AccessKey known = given.length == 2 ? current.byId().get(given[0]) : null;
         // Digests are compared, so that the time taken shows nothing of the secret, not even its length.
         boolean matches = MessageDigest.isEqual(
                 Digests.sha256(given[given.length - 1].getBytes(UTF_8)),

@@ -82,7 +82,7 @@ public final class Authorizer implements Interceptor {
     private <I, O> CompletableFuture<O> admit(AwsCall<I, O> call, AccessRules rules) {
         AwsRequest request = call.request();
         Caller caller = request.caller();
-        AccessKey key = caller.keyId() == null ? null : keys.key(caller.keyId());
+        AccessKey key = caller.keyId() == null ? null : keys.key(caller.keyId(), caller.account());
         Principal principal = key == null
                 ? new Principal.Anonymous()
                 : new Principal.Key(key.account(), key.id(), caller.region(), request.sourceIp(), request.isSecure());

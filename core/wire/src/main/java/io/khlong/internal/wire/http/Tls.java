@@ -23,7 +23,7 @@ public final class Tls {
     private static final int CACHED_SESSIONS = 1_000;
     private static final long HANDSHAKE_SECONDS = 30;
 
-    private final SslContext context;
+    private volatile SslContext context;
 
     /** A handshake takes milliseconds, for which the state machines on an event loop must not wait. */
     private final ThreadPoolExecutor handshakes;
@@ -51,6 +51,12 @@ public final class Tls {
                 new LinkedBlockingQueue<>(),
                 new DefaultThreadFactory("khlong-tls", true));
         handshakes.allowCoreThreadTimeOut(true);
+    }
+
+    /** Connections that are open keep the certificate that they began with. */
+    public void takeCertificateOf(Tls renewed) {
+        context = renewed.context;
+        renewed.close();
     }
 
     void secure(Channel socket) {

@@ -23,7 +23,7 @@ import tools.jackson.databind.node.ObjectNode;
 public final class TableCatalog {
     private static final int MAX_REPLY_BYTES = 2 << 20;
 
-    private final Map<String, TableSchema> configured;
+    private volatile Map<String, TableSchema> configured;
     private final @Nullable URI glue;
     private final Outbound outbound;
 
@@ -31,6 +31,10 @@ public final class TableCatalog {
         this.configured = configured;
         this.glue = glue;
         this.outbound = outbound;
+    }
+
+    public void configure(Map<String, TableSchema> tables) {
+        configured = tables;
     }
 
     /** Fails with a {@link CallFailedException} that says why there is no schema. */

@@ -86,6 +86,7 @@ public final class AttemptRunner implements DeliveryDriver, DestinationCheck, Au
     private static final int FEWEST_WORKERS = 4;
 
     private final Engine engine;
+    private final TableCatalog catalog;
     private final Outbound outbound;
     private final Workers workers;
     private final Workers databaseThreads = new Workers("khlong-firehose-jdbc", DATABASE_THREADS);
@@ -111,6 +112,7 @@ public final class AttemptRunner implements DeliveryDriver, DestinationCheck, Au
         this.outbound = context.outbound();
         this.workers = new Workers(
                 "khlong-firehose", Math.max(FEWEST_WORKERS, Runtime.getRuntime().availableProcessors()));
+        catalog = new TableCatalog(options.tables(), options.glueEndpoint(), outbound);
         URI s3 = options.s3Endpoint();
         this.s3Endpoint = s3;
         this.ownBuckets = new OwnBuckets(engine, context);
@@ -119,8 +121,11 @@ public final class AttemptRunner implements DeliveryDriver, DestinationCheck, Au
                 : new S3Service(new S3Client(s3, options.s3VirtualHosted(), outbound, workers), workers);
         this.objects =
                 new ObjectWriter(dataFolder.resolve(STAGING), outside == null ? ownBuckets::storeFor : name -> outside);
-        this.converting =
-                new ConvertingSink(objects, new TableCatalog(options.tables(), options.glueEndpoint(), outbound));
+        this.converting = new ConvertingSink(objects, catalog);
+    }
+
+    public TableCatalog catalog() {
+        return catalog;
     }
 
     @Override

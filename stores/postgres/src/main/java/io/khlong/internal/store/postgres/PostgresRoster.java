@@ -87,7 +87,18 @@ final class PostgresRoster implements Roster {
 
     @Override
     public Map<String, String> settingsOfEarlierMembers() {
-        String sql = "SELECT url, settings FROM khlong_nodes WHERE id < ? AND settings IS NOT NULL ORDER BY id";
+        return settingsWhere("id < ?");
+    }
+
+    @Override
+    public Map<String, String> changeSettings(String settings) {
+        run("UPDATE khlong_nodes SET settings = ? WHERE id = ? RETURNING id", settings, nodeId);
+        return settingsWhere("id <> ?");
+    }
+
+    private Map<String, String> settingsWhere(String condition) {
+        String sql =
+                "SELECT url, settings FROM khlong_nodes WHERE " + condition + " AND settings IS NOT NULL ORDER BY id";
         Map<String, String> byUrl = new LinkedHashMap<>();
         database.query(LIMIT, sql, row -> Map.entry(row.getString(1), row.getString(2)), nodeId)
                 .forEach(member -> byUrl.put(member.getKey(), member.getValue()));

@@ -166,12 +166,15 @@ class TlsTest {
                 .send(HttpRequest.newBuilder(URI.create(url)).build(), HttpResponse.BodyHandlers.ofString());
     }
 
-    private static TrustManager[] trusting(Path certificate) throws Exception {
+    static TrustManager[] trusting(Path... certificates) throws Exception {
         KeyStore store = KeyStore.getInstance(KeyStore.getDefaultType());
         store.load(null, null);
-        try (InputStream in = Files.newInputStream(certificate)) {
-            store.setCertificateEntry(
-                    "khlong", CertificateFactory.getInstance("X.509").generateCertificate(in));
+        for (Path certificate : certificates) {
+            try (InputStream in = Files.newInputStream(certificate)) {
+                store.setCertificateEntry(
+                        certificate.toString(),
+                        CertificateFactory.getInstance("X.509").generateCertificate(in));
+            }
         }
         TrustManagerFactory factory = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
         factory.init(store);
