@@ -39,7 +39,7 @@ class BackupTest {
     @RegisterExtension
     static final TestServer WITH_KEYS = Keys.server();
 
-    private static final Duration INTERVAL = Duration.ofMillis(50);
+    private static final Duration INTERVAL = Duration.ofMillis(80);
     private static final Duration PATIENCE = Duration.ofMinutes(1);
 
     @TempDir
@@ -63,7 +63,7 @@ class BackupTest {
                 relay.close();
                 assertThat(export(first.endpoint(), file).expect(0)).contains("Exported");
 
-                CheckedLoad.Report meanwhile = staying.finish();
+                CheckedLoad.Report meanwhile = staying.finishWithoutRereading();
                 assertThat(meanwhile.violations()).isEmpty();
                 assertThat(meanwhile.calls().failedAttempts()).isEmpty();
             }

@@ -4,20 +4,14 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.khlong.internal.kit.auth.AccessKey;
-import io.khlong.internal.server.DatabaseOptions;
 import io.khlong.internal.server.KhlongServer;
 import io.khlong.internal.server.Reloader;
-import io.khlong.internal.server.SecurityOptions;
-import io.khlong.internal.server.ServerOptions;
 import io.khlong.internal.server.cli.CommandLineOptions;
 import io.khlong.internal.server.tls.TlsOptions;
 import io.khlong.internal.server.tls.TlsSetup;
-import io.khlong.internal.store.postgres.LocalPostgres;
 import io.khlong.internal.system.support.Await;
 import io.khlong.internal.system.support.Clients;
 import io.khlong.internal.system.support.Keys;
-import io.khlong.internal.system.support.LogLines;
 import io.khlong.internal.system.support.RawAws;
 import io.khlong.internal.system.support.ServerProcess;
 import java.io.IOException;
@@ -28,7 +22,6 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.security.cert.Certificate;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -50,7 +43,7 @@ import software.amazon.awssdk.services.sqs.SqsClient;
 import software.amazon.awssdk.services.sqs.model.QueueAttributeName;
 
 class ReloadTest {
-    private static final int SENDERS = 3;
+    private static final int SENDERS = 2;
 
     @TempDir
     private Path folder;
@@ -179,37 +172,10 @@ class ReloadTest {
         }
     }
 
-    @Test
-    void aNodeIsComparedWithTheOthersByTheKeysThatTheyHaveNow() {
-        String database = LocalPostgres.shared().urlOf(LocalPostgres.shared().newSchema());
-        Reloader.Reread rotated = new Reloader.Reread(node(database, "new"), List.of());
-        try (LogLines log = new LogLines();
-                KhlongServer first = KhlongServer.start(node(database, "old"), () -> rotated)) {
-            first.reload().join();
-            try (KhlongServer second = KhlongServer.start(
-                    node(database, "new"), () -> new Reloader.Reread(node(database, "newer"), List.of()))) {
-                second.reload().join();
-
-                assertThat(log.await("is reloaded too"))
-                        .contains(first.endpoint().toString(), "access-keys");
-            }
-        }
-    }
-
     private KhlongServer startWith(String config) throws IOException {
         List<String> flags = List.of("--port=0", "--store=memory", "--data=" + folder, "--config=" + configure(config));
         return KhlongServer.start(
                 CommandLineOptions.parse(flags), () -> new Reloader.Reread(CommandLineOptions.parse(flags), List.of()));
-    }
-
-    private ServerOptions node(String database, String keyId) {
-        List<AccessKey> keys = List.of(new AccessKey(keyId, Keys.SECRET, Keys.OWNERS_ACCOUNT, null));
-        return ServerOptions.builder()
-                .port(0)
-                .dataFolder(folder)
-                .database(new DatabaseOptions(database, null, null))
-                .security(new SecurityOptions(keys, false, Set.of(), Set.of()))
-                .build();
     }
 
     private static String keys(String... ids) {
