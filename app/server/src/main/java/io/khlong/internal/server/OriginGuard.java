@@ -1,22 +1,19 @@
 package io.khlong.internal.server;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNullElse;
 
 import io.khlong.internal.kit.admin.AdminReplies;
 import io.khlong.internal.kit.admin.AdminRoute;
 import io.khlong.internal.kit.auth.AccessKeys;
+import io.khlong.internal.wire.aws.ForeignCalls;
 import io.khlong.internal.wire.http.Exchange;
 import io.khlong.internal.wire.http.Response;
-import io.khlong.internal.wire.query.Parameters;
-import io.khlong.internal.wire.shape.MalformedInputException;
 import io.khlong.internal.wire.text.Alphabet;
 import io.khlong.internal.wire.text.Excerpt;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.util.AsciiString;
 import java.net.URI;
 import java.net.URISyntaxException;
-import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +23,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class OriginGuard {
     private static final AsciiString FETCH_SITE = AsciiString.cached("sec-fetch-site");
-    private static final Set<String> LINKS_IN_MESSAGES = Set.of("ConfirmSubscription", "Unsubscribe");
     private static final Pattern LOCAL_PAGE =
             Pattern.compile("https?://(?:localhost|127\\.0\\.0\\.1|\\[::1])(?::\\d+)?/.*");
     private static final Alphabet HEADER_LIST = Alphabet.VISIBLE.with(" ");
@@ -215,16 +211,6 @@ final class OriginGuard {
 
     /** A link that carries its own authority: one from an SNS message, or a presigned URL whose signature will be checked. */
     private boolean isSelfContainedLink(Exchange exchange) {
-        if (!exchange.method().equals("GET") || exchange.body().length > 0 || exchange.header("x-amz-target") != null) {
-            return false;
-        }
-        Parameters parameters = new Parameters();
-        try {
-            parameters.addForm(exchange.query().getBytes(ISO_8859_1));
-        } catch (MalformedInputException e) {
-            return false;
-        }
-        return LINKS_IN_MESSAGES.contains(requireNonNullElse(parameters.get("Action"), ""))
-                || (security.hasKeys() && parameters.get("X-Amz-Signature") != null);
+        return ForeignCalls.isLinkInMessage(exchange) || (security.hasKeys() && ForeignCalls.isPresignedLink(exchange));
     }
 }

@@ -30,6 +30,9 @@ final class ScriptEnvironment {
             + "|USE_DUALSTACK|PROFILE|DEFAULT_PROFILE|SESSION_TOKEN|SECURITY_TOKEN|BEARER_TOKEN|SECRET_KEY|CREDENTIAL_"
             + "|ROLE_SESSION|WEB_IDENTITY|CONTAINER_)");
 
+    /** A script that prints its variables would put these in the log. */
+    private static final Pattern SERVERS_SECRETS = Pattern.compile("^KHLONG_(?:ACCESS_KEYS|STORE|SMTP|OUTBOUND_)");
+
     private ScriptEnvironment() {}
 
     /** Writes the commands and their settings to an empty folder, and returns all of a script's variables. */
@@ -52,6 +55,7 @@ final class ScriptEnvironment {
 
         Map<String, String> variables = new HashMap<>(inherited);
         variables.keySet().removeIf(LEADS_ELSEWHERE.asPredicate());
+        variables.keySet().removeIf(SERVERS_SECRETS.asPredicate());
         variables.put("PATH", folder + File.pathSeparator + path);
         variables.put("CURL_HOME", folder.toString());
         variables.put("AWS_ENDPOINT_URL", target.endpoint().toString());

@@ -68,9 +68,15 @@ public final class AdminClient {
         return "in account " + account() + ", region " + region;
     }
 
-    /** The name in a resource's ARN or URL, which must be of this account and region. Any other text is the name. */
-    public String nameIn(String given) {
+    /** The name in a resource's ARN or URL, which must be of this server, service, account and region. Any other text is the name. */
+    public String nameIn(String service, String given) {
         Arn arn = Arn.parse(given);
+        if (arn != null && !arn.service().equals(service)) {
+            throw ExitStatus.USAGE.because(given + " is not an ARN of " + service);
+        }
+        if (given.contains("://") && !serverIn(given).equals(serverIn(endpoint().toString()))) {
+            throw ExitStatus.USAGE.because(given + " is not a URL of " + endpoint() + "; give its name, or --endpoint");
+        }
         String[] path = given.split("/", -1);
         String owner = arn != null ? arn.account() : given.contains("://") ? path[path.length - 2] : account();
         if (!owner.equals(account()) || (arn != null && !arn.region().equals(region))) {
@@ -79,6 +85,12 @@ public final class AdminClient {
         }
         String name = arn == null ? given : arn.resource();
         return arn == null && !given.contains("://") ? name : name.substring(name.lastIndexOf('/') + 1);
+    }
+
+    private static String serverIn(String url) {
+        return url.substring(url.indexOf("://") + "://".length())
+                .split("/", -1)[0]
+                .replaceFirst("^localhost(?=:|$)", "127.0.0.1");
     }
 
     public JsonNode get(AdminCall call) {

@@ -8,9 +8,10 @@ import io.khlong.internal.wire.aws.Caller;
 import io.khlong.internal.wire.http.Exchange;
 import io.khlong.internal.wire.query.Parameters;
 import io.khlong.internal.wire.text.Excerpt;
-import io.netty.handler.codec.http.QueryStringDecoder;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -48,13 +49,26 @@ public final class AdminRequest {
 
     /** For a route that removes things, where a misspelt filter must not select everything. */
     public void refuseOtherParameters(String... known) {
-        for (String name :
-                new QueryStringDecoder(exchange.query(), false).parameters().keySet()) {
-            if (!List.of(known).contains(name) && !name.startsWith("X-Amz-")) {
+        Parameters.forEachIn(exchange.query().getBytes(ISO_8859_1), (name, value) -> {
+            if (!name.isEmpty() && !List.of(known).contains(name) && !name.startsWith("X-Amz-")) {
                 throw AdminReplies.BAD_REQUEST.because("There is no parameter '" + Excerpt.of(name) + "' here, only "
                         + String.join(", ", known) + ".");
             }
+        });
+    }
+
+    /** For the same routes, where a parameter in a body, or one that a repeat overrides, would be ignored. */
+    public void refuseIgnoredParameters(String... repeatable) {
+        if (exchange.body().length > 0) {
+            throw AdminReplies.BAD_REQUEST.because("This route takes no body. Put its parameters in the URL's query.");
         }
+        Set<String> seen = new HashSet<>();
+        Parameters.forEachIn(exchange.query().getBytes(ISO_8859_1), (name, value) -> {
+            if (!name.isEmpty() && !seen.add(name) && !List.of(repeatable).contains(name)) {
+                throw AdminReplies.BAD_REQUEST.because(
+                        "The parameter " + Excerpt.of(name) + " can be given only once.");
+            }
+        });
     }
 
     /** False if it is missing. */

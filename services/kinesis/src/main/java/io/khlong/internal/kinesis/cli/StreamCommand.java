@@ -61,7 +61,7 @@ public final class StreamCommand extends CommandGroup {
             if (noFollow && since == null) {
                 throw ExitStatus.USAGE.because("--no-follow needs --since, or there would be nothing to print");
             }
-            String name = client.nameIn(stream);
+            String name = client.nameIn("kinesis", stream);
             StreamTail tail =
                     new StreamTail(client, name, since == null ? null : since.epochMillis(client.startedAt()));
             if (since == null) {

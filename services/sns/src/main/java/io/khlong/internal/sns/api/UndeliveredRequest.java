@@ -54,6 +54,7 @@ final class UndeliveredRequest {
         this.request = request;
         request.refuseOtherParameters(
                 "topicArn", "subscriptionArn", "messageId", "from", "end", "paged", "account", "region");
+        request.refuseIgnoredParameters();
         end = request.parameter("end") == null ? Long.MAX_VALUE : OwnRoutes.positionIn(request, "end");
         String topicArn = request.parameter("topicArn");
         String subscriptionArn = request.parameter("subscriptionArn");

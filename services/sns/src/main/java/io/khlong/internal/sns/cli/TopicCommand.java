@@ -68,7 +68,7 @@ public final class TopicCommand extends CommandGroup {
                             "topicArn",
                             topic == null
                                     ? null
-                                    : new Arn("sns", client.region(), client.account(), client.nameIn(topic)))
+                                    : new Arn("sns", client.region(), client.account(), client.nameIn("sns", topic)))
                     .with("subscriptionArn", subscription)
                     .with("messageId", id);
         }

@@ -29,6 +29,7 @@ final class MessageChange {
             boolean stopped,
             long examined,
             long depth,
+            String start,
             @Nullable String next) {}
 
     private final SelectionRequest selected;
@@ -129,6 +130,13 @@ final class MessageChange {
 
     private Reply reply() {
         return new Reply(
-                changed, left, reason, stopped, selected.examined, selected.depth, stopped ? null : selected.next());
+                changed,
+                left,
+                reason,
+                stopped,
+                selected.examined,
+                selected.depth,
+                selected.start(),
+                stopped ? null : selected.next());
     }
 }

@@ -47,6 +47,7 @@ final class SelectionRequest {
                 Stream.of(List.of("name", "account", "region", "from", "limit"), CONDITIONS, List.of(moreParameters))
                         .flatMap(List::stream)
                         .toArray(String[]::new));
+        request.refuseIgnoredParameters("id", "attribute", "state");
         selection = new MessageSelection(
                 statesIn(request, usualStates),
                 view.search(),
@@ -131,6 +132,11 @@ final class SelectionRequest {
         from = requireNonNullElse(next, end);
         ended = next == null;
         return !ended && steps < MAX_STEPS && System.nanoTime() - startedAt < MAX_NANOS;
+    }
+
+    /** Where a pass over the same messages would begin, once a step has found where they end. */
+    String start() {
+        return "0-" + end;
     }
 
     /** It holds the end too, so that a message that comes back during a move is not moved again. */

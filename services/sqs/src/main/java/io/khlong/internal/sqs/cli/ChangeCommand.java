@@ -59,10 +59,13 @@ abstract class ChangeCommand extends ClientCommand {
 
     @Override
     protected final void run(AdminClient client, Terminal terminal) {
-        AdminCall call =
-                complete(selection.call(client, "queue/" + verb), client).with("dryRun", dryRun);
+        AdminCall call = complete(selection.call(client, "queue/" + verb), client);
         try (ProgressBar bar = progress.start(terminal)) {
-            change(client, call, new QueuePages(bar, dryRun ? "Counting" : activity));
+            QueuePages pages = new QueuePages(bar, dryRun ? "Counting" : activity);
+            if (!dryRun) {
+                pages.bound(client, selection.queue(client), call.with("dryRun", true));
+            }
+            change(client, call.with("dryRun", dryRun), pages);
         } catch (CommandFailure e) {
             boolean inDoubt = e.status() == ExitStatus.UNAVAILABLE;
             throw dryRun || (changed == 0 && !inDoubt)
@@ -126,7 +129,7 @@ abstract class ChangeCommand extends ClientCommand {
 
         @Override
         AdminCall complete(AdminCall call, AdminClient client) {
-            return call.with("to", to == null ? null : client.nameIn(to));
+            return call.with("to", to == null ? null : client.nameIn("sqs", to));
         }
     }
 

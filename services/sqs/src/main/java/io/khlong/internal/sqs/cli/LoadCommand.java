@@ -73,7 +73,7 @@ final class LoadCommand extends ClientCommand {
 
     @Override
     protected void run(AdminClient client, Terminal terminal) {
-        queue = client.nameIn(given);
+        queue = client.nameIn("sqs", given);
         // An empty batch finds a wrong name or key before a long file is read.
         send(client);
         try (ProgressBar bar = progress.start(terminal)) {

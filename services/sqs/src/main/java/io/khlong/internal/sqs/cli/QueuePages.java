@@ -44,6 +44,13 @@ final class QueuePages {
         return found;
     }
 
+    /** Fixes the pass's end with a dry run, so that a repeat of its first request does not take in newer messages. */
+    void bound(AdminClient client, String queue, AdminCall dryRun) {
+        JsonNode page = naming(client, queue, () -> client.postRepeatable(dryRun.with("limit", 1)));
+        depth = page.path("depth").asLong();
+        from = page.path("start").asString();
+    }
+
     boolean hasMore() {
         return !ended;
     }

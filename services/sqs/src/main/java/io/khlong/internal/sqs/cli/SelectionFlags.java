@@ -75,7 +75,7 @@ final class SelectionFlags {
     }
 
     String queue(AdminClient client) {
-        return client.nameIn(queue);
+        return client.nameIn("sqs", queue);
     }
 
     boolean hasCondition() {
@@ -90,7 +90,7 @@ final class SelectionFlags {
                 .with("search", text)
                 .withEach("attribute", attributes)
                 .with("group", group)
-                .with("source", source == null ? null : client.nameIn(source))
+                .with("source", source == null ? null : client.nameIn("sqs", source))
                 .with("sentBefore", olderThan == null ? null : olderThan.epochMillis(client.startedAt()))
                 .with("sentSince", newerThan == null ? null : newerThan.epochMillis(client.startedAt()))
                 .withEach("state", split(states));

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Which of a queue's messages an operator means: those that meet every condition.
  *
- * @param text which the id, group, body or an attribute must contain; empty for any message
+ * @param text which the group, body or an attribute must contain, or the id begin with; empty for any message
  * @param ids empty for any message
  * @param attributes the value that each must have, in base64 if it is binary; empty for any value
  * @param source the queue of which it is a dead letter
@@ -29,6 +29,8 @@ public record MessageSelection(
         @Nullable String source,
         long sentSince,
         long sentBefore) {
+    private static final int ID_PREFIX_LENGTH = 8;
+
     public static MessageSelection of(Set<Slot.State> states, String text) {
         return new MessageSelection(states, text, Set.of(), Map.of(), null, null, 0, Long.MAX_VALUE);
     }
@@ -55,7 +57,8 @@ public record MessageSelection(
 
     private boolean mentionsText(StoredMessage message) {
         MessageContent content = message.content();
-        return message.id().toString().contains(text)
+        // An id is random, so a short text would be found in those of unrelated messages.
+        return (text.length() >= ID_PREFIX_LENGTH && message.id().toString().startsWith(text))
                 || requireNonNullElse(content.groupId(), "").contains(text)
                 || TextSearch.contains(new String(content.body(), UTF_8), text)
                 || content.attributes().stream()

@@ -48,7 +48,7 @@ public record MoveSelected(MessageScan scan, @Nullable String destination, Set<S
         long left = 0;
         String reason = null;
         for (MessageScan.Match match : step.matches()) {
-            String obstacle = obstacleTo(match);
+            String obstacle = obstacleTo(match, fifo);
             if (obstacle != null) {
                 left++;
                 reason = SelectionCommands.about(match, obstacle);
@@ -76,11 +76,12 @@ public record MoveSelected(MessageScan scan, @Nullable String destination, Set<S
         return destination == null ? match.message().deadLetterSource() : destination;
     }
 
-    private @Nullable String obstacleTo(MessageScan.Match match) {
+    private @Nullable String obstacleTo(MessageScan.Match match, boolean fifo) {
+        String advice = fifo ? "release it first" : "release it first, or select only those that are ready";
         return switch (match.slot().state()) {
             case READY -> destinationOf(match) == null ? "is no dead letter, so it needs a destination" : null;
-            case IN_FLIGHT -> "is in flight: release it first, or select only those that are ready";
-            case DELAYED -> "is delayed: release it first, or select only those that are ready";
+            case IN_FLIGHT -> "is in flight: " + advice;
+            case DELAYED -> "is delayed: " + advice;
             case MOVING -> SelectionCommands.IS_MOVING;
         };
     }

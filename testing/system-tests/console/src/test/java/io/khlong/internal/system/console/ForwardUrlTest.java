@@ -74,6 +74,9 @@ class ForwardUrlTest {
                 url + "/2017-03-31/tags/arn%3Aaws%3Alambda%3Ar%3A0%3Aevent-source-mapping%3A1",
                 "Authorization",
                 signedFor("lambda"));
+        RawHttp.get(
+                url + "/?Action=DeleteUser&Version=2010-05-08&Action=Unsubscribe", "Origin", "https://other.example");
+        RawHttp.post(url + "/000000000000/ours", "Action=SendMessage&Version=2011-10-01&MessageBody=x");
         RawHttp.get(url + "/bucket/key", "Authorization", signedFor("s3"));
         RawHttp.get(url + "/_khlong/unknown", "Authorization", signedFor("iam"));
         RawHttp.post(url, "{}", "X-Amz-Target", "secretsmanager.ListSecrets", "Origin", "https://other.example");

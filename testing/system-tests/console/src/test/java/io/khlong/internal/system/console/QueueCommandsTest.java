@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.khlong.internal.system.support.RawAws;
 import io.khlong.internal.system.support.RawHttp;
 import io.khlong.internal.system.support.TestServer;
 import java.io.IOException;
@@ -285,5 +286,38 @@ class QueueCommandsTest {
         assertThat(shell.run("status").expect(0))
                 .contains("is ready, on 1 node")
                 .containsPattern("queue +510  ready 1, in flight 0");
+    }
+
+    @Test
+    void nothingIsDeletedByAChanceMatchAnIgnoredParameterOrAnotherServersUrl() {
+        String id = aws.send(aws.queue("q"), "!");
+        String delete = SERVER.endpoint() + "/_khlong/api/v1/queue/delete?name=q&account=" + aws.account;
+
+        shell.run("queue delete q --text " + id.substring(0, 3)).expect(0);
+        shell.run("queue delete --all http://127.0.0.1:1/" + aws.account + "/q").expect(2);
+        shell.run("queue delete --all " + aws.arn("sns", "q")).expect(2);
+        assertThat(RawHttp.post(delete + "&all=true", "dryRun=true").statusCode())
+                .isEqualTo(400);
+        assertThat(RawHttp.post(delete + "&search=other&search=!", "").statusCode())
+                .isEqualTo(400);
+
+        assertThat(shell.run("queue peek q --json --text " + id.substring(0, 8)).each("body"))
+                .containsExactly("!");
+    }
+
+    @Test
+    void aChangeFromADryRunsStartSparesNewerMessages() {
+        String url = aws.queue("q");
+        aws.send(url, "old");
+        String delete = SERVER.endpoint() + "/_khlong/api/v1/queue/delete?all=true&name=q&account=" + aws.account;
+        String start = RawAws.JSON
+                .readTree(RawHttp.post(delete + "&dryRun=true", "").body())
+                .path("start")
+                .asString();
+        aws.send(url, "new");
+
+        RawHttp.post(delete + "&from=" + start, "");
+
+        assertThat(bodiesIn("q")).containsExactly("new");
     }
 }
