@@ -13,7 +13,7 @@ import java.util.concurrent.Executor;
  * replies would wait behind more of them. Any thread may use it.
  */
 final class ChunkWindow {
-    private static final int CHUNKS = 16;
+    private static final int CHUNKS = 6;
 
     private final Deque<CompletableFuture<Done>> waiting = new ArrayDeque<>();
     private int free = CHUNKS;
