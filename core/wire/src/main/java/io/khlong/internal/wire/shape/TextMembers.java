@@ -2,6 +2,7 @@ package io.khlong.internal.wire.shape;
 
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
@@ -23,6 +24,17 @@ public final class TextMembers {
             }
         });
         return found.isEmpty() ? null : found.get(0);
+    }
+
+    /** Those that are set, in a map that the caller may change. */
+    public static <T> Map<String, String> all(StructureShape<T> shape, T value) {
+        Map<String, String> texts = new HashMap<>();
+        forEach(shape, value, (member, given) -> {
+            if (given instanceof String text) {
+                texts.put(member.name(), text);
+            }
+        });
+        return texts;
     }
 
     /** Visits each member that is set, of whatever type. */

@@ -30,12 +30,7 @@ final class BucketRules implements AccessRules {
 
     @Override
     public <I> List<Permission> needsOf(Operation<I, ?> operation, I input, Caller caller) {
-        Map<String, String> texts = new HashMap<>();
-        TextMembers.forEach(operation.input(), input, (member, value) -> {
-            if (value instanceof String text) {
-                texts.put(member.name(), text);
-            }
-        });
+        Map<String, String> texts = TextMembers.all(operation.input(), input);
         String bucket = texts.get("Bucket");
         String action = "s3:" + actionOf(operation.name());
         if (bucket == null) {

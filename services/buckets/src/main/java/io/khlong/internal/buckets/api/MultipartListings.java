@@ -107,9 +107,9 @@ record MultipartListings(BucketClient buckets) {
             Key space = place.layout().parts(id);
             List<Scan.Row> rows = store.scan(space.number(after + 1L), space.prefixEnd(), limit + 1, Long.MAX_VALUE)
                     .rows();
-            byte[] row = store.get(place.layout().upload(id));
-            StoredUpload upload = row == null ? null : StoredUpload.decode(input.key(), row);
-            if (upload == null || !upload.id().equals(id)) {
+            StoredUpload upload =
+                    StoredUpload.named(id, store.get(place.layout().upload(id)));
+            if (upload == null) {
                 throw UploadId.notFound(input.uploadId());
             }
             List<Part> parts = rows.stream()

@@ -11,7 +11,6 @@ import io.khlong.internal.wire.rest.RestXmlOutput;
 import io.khlong.internal.wire.shape.TextMembers;
 import io.khlong.internal.wire.text.Alphabet;
 import java.time.Instant;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -36,12 +35,7 @@ final class ObjectHeaders {
 
     /** For a put, a copy, or the start of a multipart upload. */
     static <I> ObjectMetadata read(Operation<I, ?> operation, I input, @Nullable Map<String, String> user) {
-        Map<String, String> texts = new HashMap<>();
-        TextMembers.forEach(operation.input(), input, (member, value) -> {
-            if (value instanceof String text) {
-                texts.put(member.name(), text);
-            }
-        });
+        Map<String, String> texts = TextMembers.all(operation.input(), input);
         Map<String, String> headers =
                 new TreeMap<>(encryptionOf(texts.get(ObjectMetadata.ENCRYPTION), texts.get(ObjectMetadata.KMS_KEY)));
         texts.forEach((name, text) -> {

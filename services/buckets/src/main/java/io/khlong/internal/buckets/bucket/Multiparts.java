@@ -25,9 +25,7 @@ final class Multiparts {
 
     @Nullable
     StoredUpload find(Turn turn, UploadId id) {
-        byte[] row = turn.get(bucket.layout.upload(id));
-        StoredUpload upload = row == null ? null : StoredUpload.decode(id.key(), row);
-        return upload != null && upload.id().equals(id) ? upload : null;
+        return StoredUpload.named(id, turn.get(bucket.layout.upload(id)));
     }
 
     StoredUpload require(Turn turn, UploadId id) {

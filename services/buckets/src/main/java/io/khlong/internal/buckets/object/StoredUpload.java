@@ -49,6 +49,12 @@ public record StoredUpload(
         return metadata.encode(out).toBytes();
     }
 
+    /** Null unless the row is that of this very upload. Its key holds only part of the id. */
+    public static @Nullable StoredUpload named(UploadId id, byte @Nullable [] row) {
+        StoredUpload upload = row == null ? null : decode(id.key(), row);
+        return upload != null && upload.id.equals(id) ? upload : null;
+    }
+
     public static StoredUpload decode(String key, byte[] row) {
         Decoder in = new Decoder(row, VERSION);
         return new StoredUpload(

@@ -13,6 +13,7 @@ import io.khlong.internal.sqs.message.StoredMessage;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** The commands behind {@code QueueSource}. None is ever rejected, and no quota applies. */
@@ -109,14 +110,7 @@ public final class SourceCommands {
         public Done run(QueueMachine machine, Turn turn) {
             Queue queue = machine.resourceIfAny();
             if (queue != null) {
-                ReceiptLookup lookup = new ReceiptLookup(queue, turn, receipts);
-                for (Receipt receipt : receipts) {
-                    // A receipt that has expired deletes nothing, and its message is delivered again.
-                    var unused = EntryResult.of(() -> {
-                        lookup.delete(receipt);
-                        return Done.DONE;
-                    });
-                }
+                forEachValid(queue, turn, receipts, ReceiptLookup::delete);
                 queue.wakePolls();
             }
             return Done.DONE;
@@ -129,18 +123,26 @@ public final class SourceCommands {
         public Done run(QueueMachine machine, Turn turn) {
             Queue queue = machine.resourceIfAny();
             if (queue != null) {
-                ReceiptLookup lookup = new ReceiptLookup(queue, turn, receipts);
-                for (Receipt receipt : receipts) {
-                    var unused = EntryResult.of(() -> {
-                        Slot slot = lookup.heldBy(receipt);
-                        if (slot != null && slot.isHeldBy(receipt.token()) && slot.state() == Slot.State.IN_FLIGHT) {
-                            queue.backlog.changeVisibility(slot, turn.now(), turn.now() + seconds * 1000L);
-                        }
-                        return Done.DONE;
-                    });
-                }
+                forEachValid(queue, turn, receipts, (lookup, receipt) -> {
+                    Slot slot = lookup.heldBy(receipt);
+                    if (slot != null && slot.isHeldBy(receipt.token()) && slot.state() == Slot.State.IN_FLIGHT) {
+                        queue.backlog.changeVisibility(slot, turn.now(), turn.now() + seconds * 1000L);
+                    }
+                });
             }
             return Done.DONE;
+        }
+    }
+
+    /** A receipt that has expired changes nothing, and its message is delivered again. */
+    private static void forEachValid(
+            Queue queue, Turn turn, List<Receipt> receipts, BiConsumer<ReceiptLookup, Receipt> action) {
+        ReceiptLookup lookup = new ReceiptLookup(queue, turn, receipts);
+        for (Receipt receipt : receipts) {
+            var unused = EntryResult.of(() -> {
+                action.accept(lookup, receipt);
+                return Done.DONE;
+            });
         }
     }
 
