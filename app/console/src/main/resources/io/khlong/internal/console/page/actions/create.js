@@ -1,18 +1,23 @@
+import { exists } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { KINDS } from "../lib/kinds.js";
 import { go } from "../lib/route.js";
 import { button } from "../parts/controls.js";
 import { formDialog, openDialog } from "../parts/dialog.js";
+import { FieldError } from "../parts/form.js";
 import { emblem, icon } from "../parts/icons.js";
 
 export function createDialog(kind) {
-  const { fields, create } = KINDS[kind].form;
-  formDialog({
-    title: `New ${KINDS[kind].noun}`,
-    fields,
-    action: "Create",
-    submit: async (values) => go(kind, await create(values)),
-  });
+  const { noun, form } = KINDS[kind];
+  async function submit(values) {
+    // SQS and SNS answer a second creation as they do the first.
+    const name = form.nameOf?.(values) ?? values.name;
+    if (name && (await exists(kind, name))) {
+      throw new FieldError("name", `There is already a ${noun} named ${name}.`);
+    }
+    go(kind, await form.create(values));
+  }
+  formDialog({ title: `New ${noun}`, fields: form.fields, action: "Create", warn: form.warn, submit });
 }
 
 export function createButtons() {

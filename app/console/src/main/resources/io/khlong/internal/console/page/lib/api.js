@@ -16,9 +16,26 @@ export function admin(path, parameters) {
   return request("GET", `api/v1/${path}`, parameters);
 }
 
+/** Whether there is such a resource, here or in the `account` and `region` of `where`. */
+export async function exists(kind, name, where) {
+  try {
+    const { resources } = await admin("resources", { kind, prefix: name, ...where });
+    return resources.some((each) => each.name === name);
+  } catch (error) {
+    if (error.status === 400) {
+      return false;
+    }
+    throw error;
+  }
+}
+
+/** A list gives its parameter once for each item. */
 export async function request(method, path, parameters = {}) {
   const url = urlOf(path);
-  url.search = new URLSearchParams(Object.entries({ ...scope, ...parameters }).filter(([, value]) => value != null));
+  const pairs = Object.entries({ ...scope, ...parameters }).flatMap(([name, value]) =>
+    [value ?? []].flat().map((each) => [name, each]),
+  );
+  url.search = new URLSearchParams(pairs);
   return jsonOf(fetch(url, { method }), (reply) => reply.error);
 }
 
@@ -26,7 +43,8 @@ export async function jsonOf(call, messageOf) {
   const response = await call.catch(() => Promise.reject(new Error("Khlong is not answering.")));
   const reply = await response.json().catch(() => ({}));
   if (!response.ok) {
-    throw new Error(messageOf(reply) ?? `Khlong answered ${response.status}.`);
+    const { status } = response;
+    throw Object.assign(new Error(messageOf(reply) ?? `Khlong answered ${status}.`), { status });
   }
   return reply;
 }

@@ -82,6 +82,10 @@ function update(existing, fresh) {
       existing.setAttribute(name, value);
     }
   }
+  if (existing.type === "checkbox") {
+    // Once it has been clicked, a checkbox ignores its attribute.
+    existing.checked = fresh.checked;
+  }
   HANDLERS.forEach((name) => (existing[name] = fresh[name]));
   patch(existing, [...fresh.childNodes]);
   return existing;

@@ -8,6 +8,10 @@ const TIME = new Intl.DateTimeFormat(undefined, {
 });
 const DAY = new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric" });
 
+export function exact(value) {
+  return EXACT.format(value);
+}
+
 export function count(value) {
   return value < 100_000 ? EXACT.format(value) : COMPACT.format(value);
 }

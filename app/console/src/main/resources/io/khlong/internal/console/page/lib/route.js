@@ -1,4 +1,4 @@
-// The address after the "#": a section, a resource's name, and the account and region.
+// The address after the "#": a section, a resource's name, the account and region, and the tab and search.
 
 const DEFAULT_REGION = "us-east-1";
 
@@ -34,4 +34,30 @@ export function href(section = "", name = "", { account, region } = scope) {
 
 export function go(...place) {
   location.hash = href(...place);
+}
+
+/** What the address holds of the view's state, or "". */
+export function recall(key) {
+  return route().parameters.get(key) ?? "";
+}
+
+/** Keeps a part of the view's state in the address, for a reload and for Back. */
+export function remember(key, value) {
+  const { parameters } = route();
+  if (value) {
+    parameters.set(key, value);
+  } else {
+    parameters.delete(key);
+  }
+  history.replaceState(null, "", addressWith(parameters));
+}
+
+/** A step that Back undoes. The searches of the tab that is left stay with it. */
+export function enterTab(tab) {
+  history.pushState(null, "", addressWith({ tab }));
+}
+
+function addressWith(state) {
+  const parameters = new URLSearchParams({ ...scope, ...Object.fromEntries(new URLSearchParams(state)) });
+  return `${location.hash.split("?")[0] || "#/"}?${parameters}`;
 }

@@ -1,8 +1,11 @@
 import { h, patch } from "../lib/dom.js";
 import { resourceOf } from "../lib/kinds.js";
+import { enterTab, recall, remember } from "../lib/route.js";
 import { icon } from "./icons.js";
 
-const NOTICE_MS = 4000;
+const NOTICE_MS = 5000;
+const BAD_NEWS_MS = 15_000;
+const NAME_TAIL_LENGTH = 14;
 const TYPING_PAUSE_MS = 200;
 
 export function button(label, action, look = "") {
@@ -17,10 +20,12 @@ async function attempt(action) {
   }
 }
 
+/** An open dialog covers the page, so it shows the notice itself. */
 export function notify(text, tone = "good") {
   const notice = h("div", { class: `notice ${tone}` }, text);
-  document.getElementById("notices").append(notice);
-  setTimeout(() => notice.remove(), NOTICE_MS);
+  const holder = [...document.querySelectorAll("dialog[open] > .notices")].at(-1);
+  (holder ?? document.getElementById("notices")).append(notice);
+  setTimeout(() => notice.remove(), tone === "bad" || tone === "warn" ? BAD_NEWS_MS : NOTICE_MS);
 }
 
 /** Browsers keep the clipboard from pages on plain HTTP, but for loopback. */
@@ -46,18 +51,32 @@ export function resourceLink(text) {
   return resource ? h("a", { href: resource.href, title: text }, resource.name) : text;
 }
 
-export function searchBox(placeholder, onSearch) {
+/** A name on one line. If it does not fit it loses its middle, since similar names tend to differ at the end. */
+export function clipped(name) {
+  const letters = [...name];
+  const tail = letters.splice(-NAME_TAIL_LENGTH).join("");
+  return h("span", { class: "clipped", title: name }, h("span", {}, letters.join("")), h("span", {}, tail));
+}
+
+/** The address keeps the text under `key`. If it has one already, `onSearch` hears of it once the view is made. */
+export function searchBox(placeholder, onSearch, key = "search") {
   let timer;
   const oninput = (event) => {
+    const text = event.target.value.trim();
+    remember(key, text);
     clearTimeout(timer);
-    timer = setTimeout(() => onSearch(event.target.value.trim()), TYPING_PAUSE_MS);
+    timer = setTimeout(() => onSearch(text), TYPING_PAUSE_MS);
   };
-  const input = h("input", { type: "search", maxlength: 256, placeholder, "aria-label": placeholder, oninput });
+  const value = recall(key);
+  if (value) {
+    queueMicrotask(() => onSearch(value));
+  }
+  const input = h("input", { type: "search", maxlength: 256, value, placeholder, "aria-label": placeholder, oninput });
   return h("label", { class: "search" }, icon("search"), input);
 }
 
 /** A row of buttons, one of which is chosen. The choices are pairs of a value and a label. */
-export function chooser(look, choices, onChoose) {
+export function chooser(look, choices, onChoose, first = choices[0][0]) {
   const bar = h("div", { class: look });
   function draw(chosen) {
     patch(
@@ -71,7 +90,7 @@ export function chooser(look, choices, onChoose) {
       }),
     );
   }
-  draw(choices[0][0]);
+  draw(first);
   return bar;
 }
 
@@ -79,21 +98,19 @@ export function chooser(look, choices, onChoose) {
 export function tabs(signal, list) {
   const panel = h("div", { class: "panel" });
   let visit = new AbortController();
+  const names = list.map(([label]) => label.toLowerCase().replaceAll(" ", "-"));
+  const first = Math.max(0, names.indexOf(recall("tab")));
   function open(index) {
     visit.abort();
     visit = new AbortController();
     panel.replaceChildren(...[list[index][1](visit.signal)].flat());
   }
   signal.addEventListener("abort", () => visit.abort());
-  open(0);
-  return h(
-    "section",
-    { class: "card" },
-    chooser(
-      "tabs",
-      list.map(([label], index) => [index, label]),
-      open,
-    ),
-    panel,
-  );
+  open(first);
+  const onChoose = (index) => {
+    enterTab(names[index]);
+    open(index);
+  };
+  const choices = list.map(([label], index) => [index, label]);
+  return h("section", { class: "card" }, chooser("tabs", choices, onChoose, first), panel);
 }

@@ -1,9 +1,16 @@
 import { h, patch } from "../lib/dom.js";
 import { refreshAll } from "../lib/poll.js";
 import { button, notify, warning } from "./controls.js";
+import { blame, check, fieldOf, valuesOf } from "./form.js";
 
 export function openDialog(title, ...content) {
-  const dialog = h("dialog", { "aria-label": title, onclose: () => dialog.remove() }, h("h2", {}, title), content);
+  const dialog = h(
+    "dialog",
+    { "aria-label": title, onclose: () => dialog.remove() },
+    h("h2", {}, title),
+    content,
+    h("div", { class: "notices", role: "status" }),
+  );
   document.body.append(dialog);
   dialog.showModal();
   return dialog;
@@ -16,79 +23,133 @@ export function viewDialog(title, content) {
   return dialog;
 }
 
+/** What `submit` returns when it has done less than the user expects. */
+export function caution(text) {
+  return { text, tone: "warn" };
+}
+
 /**
- * Asks for some values, and stays open to show the error if `submit` fails. What that returns is shown as a notice.
- * A field has a name and a label, and perhaps a type, value, hint, choices, `required` or `half`.
+ * Asks for the values of some fields (see form.js), and stays open to show the error if `submit` fails. What that
+ * returns is shown as a notice. `warn` takes the same values and may give a warning, or a list of them: `submit` then
+ * runs only when the user has seen them and insists. `cautions` are warnings that are known from the start.
  */
-export function formDialog({ title, intro, fields = [], action, danger = false, submit }) {
-  const error = h("div", { role: "alert" });
-  const go = h("button", { class: `button ${danger ? "danger solid" : "primary"}` }, action);
-  async function onsubmit(event) {
-    event.preventDefault();
-    go.disabled = true;
-    try {
-      const outcome = await submit(valuesOf(form, fields));
+export function formDialog({ title, intro, cautions = [], fields: listed = [], action, danger = false, warn, submit }) {
+  const fields = listed.filter(Boolean);
+  const labels = fields.map(fieldOf);
+  const alert = h("div", { role: "alert", class: "alerts" });
+  const go = h("button", {});
+  let accepted = "";
+  let isBusy = false;
+
+  function showWarnings(warnings) {
+    accepted = warnings.join();
+    patch(alert, warnings.map(warning));
+    go.className = `button ${danger || accepted ? "danger solid" : "primary"}`;
+    go.textContent = accepted ? `${action} anyway` : action;
+  }
+
+  function applying() {
+    const values = valuesOf(form, fields);
+    return fields.filter((field) => field.when?.(values) ?? true);
+  }
+
+  function oninput() {
+    const shown = applying();
+    labels.forEach((label, index) => (label.hidden = !shown.includes(fields[index])));
+    form.querySelector("[aria-invalid]")?.removeAttribute("aria-invalid");
+    showWarnings([]);
+  }
+
+  async function run() {
+    const shown = applying();
+    shown.forEach((field) => check(form, field));
+    const values = valuesOf(form, shown);
+    const warnings = [await warn?.(values)].flat().filter(Boolean);
+    if (warnings.length && warnings.join() !== accepted) {
+      showWarnings(warnings);
+    } else if (dialog.open) {
+      const outcome = await submit(values);
       dialog.close();
       if (outcome) {
-        notify(outcome);
+        notify(outcome.text ?? outcome, outcome.tone);
       }
-      refreshAll();
-    } catch (failure) {
-      patch(error, warning(failure.message));
-      go.disabled = false;
     }
   }
+
+  function showFailure({ message, field }) {
+    if (!dialog.open) {
+      notify(message, "bad");
+    }
+    showWarnings([]);
+    patch(alert, warning(message));
+    const input = field && form.elements.namedItem(field);
+    input?.setAttribute("aria-invalid", "true");
+    input?.focus();
+  }
+
+  async function onsubmit(event) {
+    event.preventDefault();
+    if (!isBusy) {
+      // A button that is disabled outright loses the keyboard's focus.
+      go.ariaDisabled = isBusy = true;
+      await run().catch((failure) => showFailure(blame(failure, fields)));
+      go.ariaDisabled = isBusy = false;
+      refreshAll();
+    }
+  }
+
+  const cancel = button("Cancel", () => dialog.close());
   const form = h(
     "form",
-    { onsubmit },
+    { onsubmit, novalidate: true },
     intro && h("p", {}, intro),
-    h("div", { class: "fields" }, fields.filter(Boolean).map(fieldOf)),
-    error,
-    h(
-      "div",
-      { class: "actions" },
-      button("Cancel", () => dialog.close()),
-      go,
-    ),
+    cautions.map(warning),
+    h("div", { class: "fields" }, labels),
+    h("footer", {}, alert, h("div", { class: "actions" }, cancel, go)),
   );
+  form.addEventListener("input", oninput, { capture: true });
+  oninput();
   const dialog = openDialog(title, form);
 }
 
-/** For what cannot be undone. */
-export function confirmDialog(action, subject, consequence, submit) {
-  formDialog({ title: `${action} ${subject}?`, intro: consequence, action, danger: true, submit });
-}
+/**
+ * Changes settings. `warn` and `save` get the values that the user has changed, and then all of them, so that what
+ * someone else has changed meanwhile is not written back. An emptied field gives its `cleared` value, or else "". A
+ * number that has no `cleared` cannot be emptied.
+ */
+export function editDialog({ title, intro, fields: listed, warn, save }) {
+  const needsValue = (field) => field.type === "number" && field.cleared == null && (field.value ?? "") !== "";
+  const fields = listed.filter(Boolean).map((field) => ({ required: needsValue(field), ...field }));
+  // Read back from inputs, which tidy line ends and choose an option, so that only the user's changes differ.
+  const before = valuesOf(h("form", {}, fields.map(fieldOf)), fields);
+  const changesIn = (values) =>
+    Object.fromEntries(Object.entries(values).filter(([name, value]) => value !== before[name]));
 
-function fieldOf(field) {
-  const parts = [h("span", {}, field.label), inputOf(field)];
-  const look = field.type === "checkbox" ? "check" : field.half ? "half" : "";
-  return h(
-    "label",
-    { class: `field ${look}` },
-    look === "check" ? parts.reverse() : parts,
-    field.hint && h("small", {}, field.hint),
-  );
-}
-
-function inputOf({ name, type = "text", value, choices, required, placeholder, rows = 3 }) {
-  const common = { name, required, placeholder, spellcheck: "false", autocomplete: "off" };
-  if (choices) {
-    return h(
-      "select",
-      common,
-      choices.map((choice) => h("option", { selected: choice === value }, choice)),
-    );
+  async function submit(values) {
+    const changes = changesIn(values);
+    const changed = fields.filter(({ name }) => name in changes);
+    if (!changed.length) {
+      return { text: "Nothing was changed.", tone: "quiet" };
+    }
+    return (await save(changes, values)) ?? `Saved. ${changed.map((field) => told(field, values)).join(" ")}`;
   }
+  formDialog({ title, intro, fields, action: "Save", warn: (values) => warn?.(changesIn(values), values), submit });
+}
+
+function told({ name, label, type, unit, choices }, values) {
+  const value = values[name];
   if (type === "checkbox") {
-    return h("input", { ...common, type, checked: value });
+    return `${label}: ${value ? "on" : "off"}.`;
   }
-  return type === "textarea" ? h("textarea", { ...common, rows }, value) : h("input", { ...common, type, value });
+  if (choices) {
+    const choice = choices.map((each) => [each].flat()).find(([own]) => String(own) === value);
+    return `${label}: ${choice.at(-1)}.`;
+  }
+  const isLong = type === "json" || type === "textarea";
+  return `${label}: ${value === "" ? "none" : isLong ? "changed" : unit ? `${value} ${unit}` : value}.`;
 }
 
-function valuesOf(form, fields) {
-  const entries = fields.filter(Boolean).map(({ name, type }) => {
-    const input = form.elements.namedItem(name);
-    return [name, type === "checkbox" ? input.checked : input.value];
-  });
-  return Object.fromEntries(entries);
+/** For what cannot be undone. `cautions` say what else will suffer. */
+export function confirmDialog(action, subject, consequence, submit, cautions) {
+  formDialog({ title: `${action} ${subject}?`, intro: consequence, cautions, action, danger: true, submit });
 }

@@ -27,6 +27,7 @@ export default {
   form: {
     about: "Sends each message to every subscriber that wants it",
     fields: [NAME, ...FIFO],
+    nameOf: (values) => ordered(values, "FifoTopic").name,
     async create(values) {
       const { name, attributes } = ordered(values, "FifoTopic");
       await sns("CreateTopic", { Name: name, ...numbered("Attributes", attributes) });

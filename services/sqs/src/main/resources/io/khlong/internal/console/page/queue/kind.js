@@ -36,6 +36,7 @@ export default {
   form: {
     about: "Holds messages until a receiver deletes them",
     fields: [NAME, ...FIFO, ...settingFields({})],
+    nameOf: (values) => ordered(values, "FifoQueue").name,
     async create(values) {
       const { name, attributes } = ordered(values, "FifoQueue");
       await sqs("CreateQueue", { QueueName: name, Attributes: given({ ...attributes, ...attributesOf(values) }) });

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.File;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,10 +25,11 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 import org.openqa.selenium.By;
 import org.openqa.selenium.ImmutableCapabilities;
 import org.openqa.selenium.WebElement;
+import org.openqa.selenium.interactions.Actions;
 import org.openqa.selenium.logging.LogEntry;
 import org.openqa.selenium.remote.RemoteWebDriver;
 
-/** Headless Chromium from the PATH, shared by the tests of one class. Without it they are skipped. */
+/** Headless Chromium from the PATH, shared by all test classes. Without it they are skipped. */
 final class Browser implements ExecutionCondition, BeforeAllCallback, AfterAllCallback {
     private static final Pattern STARTED = Pattern.compile("started successfully on port (\\d+)");
     private static final List<String> FLAGS = List.of(
@@ -45,7 +47,6 @@ final class Browser implements ExecutionCondition, BeforeAllCallback, AfterAllCa
 
     private final Optional<Path> browser = onPath("chromium", "chromium-browser", "google-chrome");
     private final Optional<Path> program = onPath("chromedriver");
-    private Process driverProcess;
     private RemoteWebDriver driver;
 
     @Override
@@ -58,13 +59,48 @@ final class Browser implements ExecutionCondition, BeforeAllCallback, AfterAllCa
         return ConditionEvaluationResult.disabled(why);
     }
 
+    private record Running(Process process, RemoteWebDriver driver) implements AutoCloseable {
+        @Override
+        public void close() {
+            try {
+                driver.quit();
+            } finally {
+                end(process);
+            }
+        }
+    }
+
     @Override
-    public void beforeAll(ExtensionContext context) throws IOException {
-        driverProcess = new ProcessBuilder(program.orElseThrow().toString(), "--port=0")
-                .redirectError(ProcessBuilder.Redirect.DISCARD)
-                .start();
-        String port = driverProcess
-                .inputReader(UTF_8)
+    public void beforeAll(ExtensionContext context) {
+        driver = context.getRoot()
+                .getStore(ExtensionContext.Namespace.GLOBAL)
+                .getOrComputeIfAbsent(Running.class, key -> start(), Running.class)
+                .driver();
+    }
+
+    private Running start() {
+        try {
+            Process process = new ProcessBuilder(program.orElseThrow().toString(), "--port=0")
+                    .redirectError(ProcessBuilder.Redirect.DISCARD)
+                    .start();
+            try {
+                return new Running(process, connect(process));
+            } catch (RuntimeException e) {
+                end(process);
+                throw e;
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static void end(Process process) {
+        process.descendants().forEach(ProcessHandle::destroyForcibly);
+        process.destroyForcibly();
+    }
+
+    private RemoteWebDriver connect(Process process) throws IOException {
+        String port = process.inputReader(UTF_8)
                 .lines()
                 .map(STARTED::matcher)
                 .filter(Matcher::find)
@@ -81,7 +117,7 @@ final class Browser implements ExecutionCondition, BeforeAllCallback, AfterAllCa
                 Map.of("binary", browser.orElseThrow().toString(), "args", flags),
                 "goog:loggingPrefs",
                 Map.of("browser", "SEVERE"));
-        driver = new RemoteWebDriver(URI.create("http://127.0.0.1:" + port).toURL(), wanted, false);
+        return new RemoteWebDriver(URI.create("http://127.0.0.1:" + port).toURL(), wanted, false);
     }
 
     private static Optional<Path> onPath(String... names) {
@@ -95,6 +131,29 @@ final class Browser implements ExecutionCondition, BeforeAllCallback, AfterAllCa
 
     void open(String url) {
         driver.get(url);
+    }
+
+    void reload() {
+        driver.navigate().refresh();
+    }
+
+    void back() {
+        driver.navigate().back();
+    }
+
+    /** Presses keys, wherever the focus is. */
+    void press(CharSequence... keys) {
+        new Actions(driver).sendKeys(keys).perform();
+    }
+
+    /** Presses Tab until the focus is on an element whose text, label or field name is this. */
+    void tabTo(String name) {
+        String isThere = "const at = document.activeElement;"
+                + "return [at.textContent.trim(), at.ariaLabel, at.name].includes(arguments[0])";
+        for (int presses = 0; !Boolean.TRUE.equals(driver.executeScript(isThere, name)); presses++) {
+            assertThat(presses).as("presses of Tab to reach " + name).isLessThan(80);
+            press(org.openqa.selenium.Keys.TAB);
+        }
     }
 
     /** Clicks the last button, link or row with this text, which is the one in the dialog if there is one. */
@@ -126,11 +185,16 @@ final class Browser implements ExecutionCondition, BeforeAllCallback, AfterAllCa
 
     /** Fills the open dialog with pairs of a field's name and its value, and waits for its action to succeed. */
     void submit(String... namesAndValues) {
+        attempt(namesAndValues);
+        eventually(() -> assertThat(textOf("dialog form")).isEmpty());
+    }
+
+    /** The same for an action that is to end in an error or a warning, so it waits for nothing. */
+    void attempt(String... namesAndValues) {
         for (int i = 0; i < namesAndValues.length; i += 2) {
             fill("dialog [name=" + namesAndValues[i] + "]", namesAndValues[i + 1]);
         }
         clickOn("dialog form button:not([type])");
-        eventually(() -> assertThat(textOf("dialog form")).isEmpty());
     }
 
     /** Waits until the elements that match have all these texts between them. */
@@ -160,14 +224,11 @@ final class Browser implements ExecutionCondition, BeforeAllCallback, AfterAllCa
                 .toList();
     }
 
+    /** The page would go on asking a server that has stopped. */
     @Override
     public void afterAll(ExtensionContext context) {
         if (driver != null) {
-            driver.quit();
-        }
-        if (driverProcess != null) {
-            driverProcess.descendants().forEach(ProcessHandle::destroyForcibly);
-            driverProcess.destroyForcibly();
+            open("about:blank");
         }
     }
 }

@@ -1,0 +1,115 @@
+// The fields of a dialog: how they are drawn, read and checked.
+//
+// A field has a `name` and a `label`, and perhaps:
+//   type         "text", "number", "checkbox", "textarea", or "json" for a textarea that must hold JSON
+//   value, placeholder, hint, rows, required, half
+//   choices      a list to choose from, each a text or a pair of a value and a label
+//   suggestions  texts to offer while the user types
+//   min, max     a number's range, and its `unit`
+//   cleared      the value that an emptied field stands for
+//   api          the API's name for it, or several, if that is not its `name`
+//   when         a function of all the values, which says whether the field applies
+
+import { h } from "../lib/dom.js";
+import { exact } from "../lib/format.js";
+
+/** A failure that one field is to blame for. */
+export class FieldError extends Error {
+  constructor(name, message) {
+    super(message);
+    this.field = name;
+  }
+}
+
+export function fieldOf(field) {
+  const parts = [h("span", {}, field.label, field.unit && ` (${field.unit})`), inputOf(field)];
+  const look = field.type === "checkbox" ? "check" : field.half ? "half" : "";
+  const hint = [rangeOf(field), field.hint].filter(Boolean).join(". ");
+  return h(
+    "label",
+    { class: `field ${look}` },
+    look === "check" ? parts.reverse() : parts,
+    hint && h("small", {}, hint),
+  );
+}
+
+function inputOf({ name, type = "text", value, choices, suggestions, required, placeholder, cleared, ...more }) {
+  const common = { name, required, placeholder: placeholder ?? cleared, spellcheck: "false", autocomplete: "off" };
+  if (choices) {
+    const option = ([own, label = own]) => h("option", { value: own, selected: own === value }, label);
+    return h(
+      "select",
+      common,
+      choices.map((choice) => option([choice].flat())),
+    );
+  }
+  if (type === "checkbox") {
+    return h("input", { ...common, type, checked: value });
+  }
+  if (type === "textarea" || type === "json") {
+    return h("textarea", { ...common, rows: more.rows ?? 3 }, value);
+  }
+  const list = suggestions && `suggestions-${name}`;
+  const options = suggestions?.map((text) => h("option", { value: text }));
+  return [
+    h("input", { ...common, type, value, list, min: more.min, max: more.max }),
+    list && h("datalist", { id: list }, options),
+  ];
+}
+
+function rangeOf({ min, max }) {
+  return min != null && (max == null ? `${exact(min)} or more` : `${exact(min)} to ${exact(max)}`);
+}
+
+/** Every field's value, whether it applies or not. */
+export function valuesOf(form, fields) {
+  const entries = fields.map(({ name, type, cleared }) => {
+    const input = form.elements.namedItem(name);
+    if (type === "checkbox") {
+      return [name, input.checked];
+    }
+    const text = type === "json" && !input.value.trim() ? "" : input.value;
+    return [name, text === "" ? String(cleared ?? "") : text];
+  });
+  return Object.fromEntries(entries);
+}
+
+/** Throws if the field holds what cannot be sent. */
+export function check(form, field) {
+  const { value, validity } = form.elements.namedItem(field.name);
+  const refuse = (why) => {
+    throw new FieldError(field.name, `${field.label} ${why}`);
+  };
+  if (field.type === "number" && !validity.valid) {
+    refuse(
+      `must be a whole number${rangeOf(field) ? `, ${rangeOf(field)}${field.unit ? ` ${field.unit}` : ""}` : ""}.`,
+    );
+  }
+  if (validity.valueMissing) {
+    refuse("cannot be empty.");
+  }
+  if (field.type === "json" && value.trim()) {
+    try {
+      JSON.parse(value);
+    } catch (error) {
+      refuse(`is not JSON. ${error.message}`);
+    }
+  }
+}
+
+/** The server names a parameter as the API does. The user knows it by its label. */
+export function blame(failure, fields) {
+  if (failure instanceof FieldError) {
+    return failure;
+  }
+  for (const field of fields) {
+    // A name such as "body" is also a plain word.
+    const names = [field.api ?? (/^[A-Z]/.test(field.name) ? field.name : [])].flat();
+    const pattern = new RegExp(`\\b(?:${names.join("|")})\\b`, "g");
+    if (names.length && pattern.test(failure.message)) {
+      const words = failure.message.replace(pattern, () => `“${field.label}”`);
+      return new FieldError(field.name, rangeOf(field) ? `${words} The range is ${rangeOf(field)}.` : words);
+    }
+  }
+  return failure;
+}
