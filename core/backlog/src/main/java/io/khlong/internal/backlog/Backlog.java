@@ -18,6 +18,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 
 /**
  * The messages of one queue: their bytes in a log, their states in pages, and indexes of the pages by time. Memory
@@ -26,8 +27,8 @@ import java.util.Set;
  * <p>Methods that take a {@link Turn} may pause it. The others never read.
  */
 public final class Backlog {
-    private static final int VERSION = 1;
-    private static final int REDELAY_PAGES_PER_TURN = 128;
+    private static final int VERSION = 2;
+    private static final int PAGES_PER_TURN = 128;
 
     public record Counts(long ready, long inFlight, long delayed) {}
 
@@ -44,6 +45,10 @@ public final class Backlog {
     private long ready;
     private long inFlight;
     private long delayed;
+    private long bytes;
+
+    /** The first page that {@link #bytes} has yet to take in, after a head of version 1, which had no size. */
+    private long unmeasuredFrom = Machine.NEVER;
 
     /** The next page whose messages have yet to follow a change of a FIFO queue's delay. */
     private long redelayFrom = Machine.NEVER;
@@ -81,6 +86,8 @@ public final class Backlog {
         backlog.delayed = in.number();
         backlog.redelayFrom = in.number();
         backlog.order.decode(in);
+        backlog.bytes = in.version() < 2 ? 0 : in.number();
+        backlog.unmeasuredFrom = in.version() < 2 ? 0 : in.number();
         backlog.pages.restore(store);
         return backlog;
     }
@@ -97,7 +104,7 @@ public final class Backlog {
             byHiddenUntil.floor().encode(out);
             byAge.floor().encode(out);
             order.encode(out.number(ready).number(inFlight).number(delayed).number(redelayFrom));
-            writes.put(space, out.toBytes());
+            writes.put(space, out.number(bytes).number(unmeasuredFrom).toBytes());
         }
     }
 
@@ -112,6 +119,11 @@ public final class Backlog {
 
     public Counts counts() {
         return new Counts(ready, inFlight, delayed);
+    }
+
+    /** The stored size of its messages. */
+    public long bytes() {
+        return bytes;
     }
 
     public long expired() {
@@ -150,6 +162,7 @@ public final class Backlog {
         }
         page.add(slot, startsChunk);
         page.indexedSentAt = byAge.move(page, page.indexedSentAt, Math.min(page.indexedSentAt, slot.sentAt));
+        bytes += page.number < unmeasuredFrom ? slot.size : 0;
         count(slot.state, 1);
         order.added(slot);
         markChanged(page);
@@ -235,6 +248,7 @@ public final class Backlog {
     public void remove(Slot slot) {
         Page page = slot.page;
         page.remove(slot);
+        bytes -= page.number < unmeasuredFrom ? slot.size : 0;
         count(slot.state, -1);
         order.removed(slot);
         if (page.isEmpty()) {
@@ -253,7 +267,9 @@ public final class Backlog {
     public long nextTimerAt(long retentionMillis) {
         long oldest = byAge.earliestTime();
         long expiry = oldest == Machine.NEVER ? Machine.NEVER : oldest + retentionMillis;
-        return redelayFrom == Machine.NEVER ? Math.min(expiry, byHiddenUntil.earliestTime()) : 0;
+        return redelayFrom == Machine.NEVER && unmeasuredFrom == Machine.NEVER
+                ? Math.min(expiry, byHiddenUntil.earliestTime())
+                : 0;
     }
 
     /** Does one kind of work in a turn, because a turn that paused in a second kind would repeat the first. */
@@ -263,6 +279,8 @@ public final class Backlog {
             byAge.pagesUpTo(turn, cutoff).forEach(page -> expire(page, cutoff));
         } else if (redelayFrom != Machine.NEVER) {
             redelay(turn, delayMillis);
+        } else if (unmeasuredFrom != Machine.NEVER) {
+            unmeasuredFrom = visitSome(turn, unmeasuredFrom, slot -> bytes += slot.size);
         } else {
             byHiddenUntil.pagesUpTo(turn, turn.now()).forEach(page -> reveal(page, turn.now()));
         }
@@ -296,22 +314,25 @@ public final class Backlog {
     }
 
     private void redelay(Turn turn, long delayMillis) {
+        redelayFrom = visitSome(turn, redelayFrom, slot -> {
+            if (slot.receiveCount == slot.inheritedCount && slot.state != Slot.State.MOVING) {
+                applyDelay(slot, slot.sentAt + delayMillis, turn.now());
+            }
+        });
+    }
+
+    /** Reads some pages, and then visits their messages. Returns the page at which to go on, or NEVER. */
+    private long visitSome(Turn turn, long fromPage, Consumer<Slot> visitor) {
         List<Page> batch = new ArrayList<>();
-        long next = redelayFrom;
-        while (batch.size() < REDELAY_PAGES_PER_TURN && next * Page.SLOTS < log.end()) {
+        long next = fromPage;
+        while (batch.size() < PAGES_PER_TURN && next * Page.SLOTS < log.end()) {
             Page page = pages.ceiling(turn, next);
             batch.add(page);
             next = page.number + 1;
         }
-        for (Page page : batch) {
-            for (Slot slot : page.slots()) {
-                if (slot.receiveCount == slot.inheritedCount && slot.state != Slot.State.MOVING) {
-                    applyDelay(slot, slot.sentAt + delayMillis, turn.now());
-                }
-            }
-        }
-        redelayFrom = next * Page.SLOTS < log.end() ? next : Machine.NEVER;
+        batch.forEach(page -> page.slots().forEach(visitor));
         changed = true;
+        return next * Page.SLOTS < log.end() ? next : Machine.NEVER;
     }
 
     private void applyDelay(Slot slot, long visibleAt, long now) {

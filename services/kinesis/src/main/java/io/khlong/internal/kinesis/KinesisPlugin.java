@@ -2,6 +2,7 @@ package io.khlong.internal.kinesis;
 
 import io.khlong.internal.kinesis.cli.StreamCommand;
 import io.khlong.internal.kinesis.config.DeclaredStream;
+import io.khlong.internal.kinesis.console.ConsumerMetrics;
 import io.khlong.internal.kinesis.console.StreamKind;
 import io.khlong.internal.kinesis.console.StreamQueueMetrics;
 import io.khlong.internal.plugin.ServiceContext;
@@ -41,6 +42,6 @@ public final class KinesisPlugin implements ServicePlugin {
 
     @Override
     public List<SeriesSource<?>> seriesSources() {
-        return List.of(StreamQueueMetrics.SOURCE);
+        return List.of(StreamQueueMetrics.SOURCE, ConsumerMetrics.SOURCE);
     }
 }

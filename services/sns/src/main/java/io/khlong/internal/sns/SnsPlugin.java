@@ -7,10 +7,14 @@ import io.khlong.internal.plugin.ServicePlugin;
 import io.khlong.internal.plugin.config.DeclaredKind;
 import io.khlong.internal.plugin.config.StartException;
 import io.khlong.internal.plugin.console.ResourceKind;
+import io.khlong.internal.plugin.console.SeriesSource;
 import io.khlong.internal.sns.cli.TopicCommand;
 import io.khlong.internal.sns.config.DeclaredTopic;
 import io.khlong.internal.sns.console.TopicKind;
+import io.khlong.internal.sns.courier.CourierCommands;
+import io.khlong.internal.sns.courier.Couriers;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** SNS. */
@@ -50,5 +54,23 @@ public final class SnsPlugin implements ServicePlugin {
     @Override
     public List<ResourceKind<?>> resourceKinds() {
         return List.of(TopicKind.INSTANCE);
+    }
+
+    @Override
+    public List<SeriesSource<?>> seriesSources() {
+        return List.of(new SeriesSource<>(
+                Couriers.KIND,
+                new CourierCommands.Size(),
+                (courier, bytes) -> Map.of(
+                        SeriesSource.ACCOUNT,
+                        courier.account(),
+                        "region",
+                        courier.region(),
+                        "subscription",
+                        courier.name()),
+                List.of(SeriesSource.Metric.gauge(
+                        "sns_waiting_size_bytes",
+                        "Size of the notifications that wait for an outside subscriber.",
+                        bytes -> bytes))));
     }
 }

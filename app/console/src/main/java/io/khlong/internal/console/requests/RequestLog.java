@@ -55,6 +55,7 @@ final class RequestLog {
         field(line, "status", String.valueOf(status));
         field(line, "error", trace.errorCode());
         field(line, "ms", BigDecimal.valueOf(trace.elapsedNanos() / 100_000, 1).toPlainString());
+        field(line, "address", exchange.client(trace.keyId()).address());
         field(line, "account", trace.account());
         field(line, "key", trace.keyId());
         field(line, "resource", trace.resource());

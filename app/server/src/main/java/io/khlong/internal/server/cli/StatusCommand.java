@@ -105,8 +105,10 @@ final class StatusCommand extends ClientCommand {
                 JsonNode totals = report.path("totals").path(kind.path("name").asString());
                 Stream<String> levels = keys(kind, "levels")
                         .filter(totals::has)
-                        .map(key -> words(key) + " "
-                                + Amounts.count(totals.path(key).asLong()));
+                        .map(key -> key.equals("bytes")
+                                ? "size " + Amounts.bytes(totals.path(key).asLong())
+                                : words(key) + " "
+                                        + Amounts.count(totals.path(key).asLong()));
                 Stream<String> ages = keys(kind, "ages")
                         .filter(totals::has)
                         .map(key -> words(key) + " "

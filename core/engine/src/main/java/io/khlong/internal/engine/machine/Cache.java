@@ -24,15 +24,17 @@ public final class Cache {
 
     private final long capacityBytes;
     private final @Nullable Cache costly;
+    private final @Nullable Cache observations;
     private long usedBytes;
     private @Nullable Item oldest;
     private @Nullable Item newest;
 
     public Cache(long capacityBytes) {
-        this(capacityBytes, new Cache(capacityBytes / 4 * 3, null));
+        this(capacityBytes, new Cache(capacityBytes / 4 * 3, null, null), new Cache(capacityBytes / 4, null, null));
     }
 
-    private Cache(long capacityBytes, @Nullable Cache costly) {
+    private Cache(long capacityBytes, @Nullable Cache costly, @Nullable Cache observations) {
+        this.observations = observations;
         this.capacityBytes = capacityBytes;
         this.costly = costly;
     }
@@ -40,6 +42,11 @@ public final class Cache {
     /** The part, up to three quarters, for items that take long to rebuild. Other items never push them out. */
     public Cache forCostlyItems() {
         return requireNonNullElse(costly, this);
+    }
+
+    /** A further quarter, for what machines note about their clients. It cannot be read again, but may be forgotten. */
+    public Cache forObservations() {
+        return requireNonNullElse(observations, this);
     }
 
     /** For the runtime. */
@@ -88,6 +95,9 @@ public final class Cache {
 
     /** For the runtime. */
     public void shrinkToCapacity() {
+        if (observations != null) {
+            observations.shrinkToCapacity();
+        }
         if (costly != null) {
             costly.shrinkToCapacity();
         }

@@ -23,6 +23,10 @@ public final class WaitList {
         }
     }
 
+    public int size() {
+        return waiters.size();
+    }
+
     public void wakeAll() {
         if (!waiters.isEmpty()) {
             List<Waiter> all = List.copyOf(waiters);

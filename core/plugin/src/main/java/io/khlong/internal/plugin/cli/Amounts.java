@@ -19,6 +19,9 @@ public final class Amounts {
     }
 
     public static String bytes(long bytes) {
+        if (bytes < 100_000) {
+            return bytes < 1_000 ? bytes + " B" : String.format(Locale.ROOT, "%.1f kB", bytes / 1e3);
+        }
         return bytes < 1_000_000_000
                 ? String.format(Locale.ROOT, "%.1f MB", bytes / 1e6)
                 : String.format(Locale.ROOT, "%.1f GB", bytes / 1e9);

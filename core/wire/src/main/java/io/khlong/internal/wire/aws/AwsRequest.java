@@ -2,6 +2,7 @@ package io.khlong.internal.wire.aws;
 
 import static java.util.Objects.requireNonNull;
 
+import io.khlong.internal.wire.client.ClientIdentity;
 import io.khlong.internal.wire.http.Exchange;
 import io.khlong.internal.wire.rest.RestCall;
 import io.khlong.internal.wire.text.Alphabet;
@@ -83,6 +84,10 @@ public final class AwsRequest {
     public <T> CompletableFuture<T> whileConnected(CompletableFuture<T> work) {
         exchange().onAbandoned(() -> work.cancel(false));
         return work;
+    }
+
+    public ClientIdentity client() {
+        return exchange().client(caller.keyId());
     }
 
     public String sourceIp() {

@@ -1,11 +1,16 @@
 package io.khlong.internal.wire.http;
 
+import io.khlong.internal.wire.client.ClientIdentity;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerAdapter;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.EventLoop;
+import io.netty.util.NetUtil;
+import java.net.InetSocketAddress;
+import java.net.SocketAddress;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A client's socket, which is closed once it has been idle for long. Only its event loop may use it. Taking it out
@@ -23,16 +28,22 @@ final class ClientSocket extends ChannelHandlerAdapter {
 
     final ServerState shared;
     private final Channel socket;
+
+    /** Asked for at once, since a socket that has closed no longer tells. */
+    private final @Nullable SocketAddress remote;
+
     private final Future<?> idleWatch;
     private boolean admitted;
     private boolean secure;
     private boolean everUsed;
     private int requestsInProgress;
     private int idleChecks;
+    private @Nullable ClientIdentity client;
 
     ClientSocket(Channel socket, ServerState shared) {
         this.shared = shared;
         this.socket = socket;
+        this.remote = socket.remoteAddress();
         this.admitted =
                 shared.sockets().take(socket, 1, this::close) && shared.slots().take(socket, 1, this::close);
         EventLoop loop = socket.eventLoop();
@@ -62,6 +73,17 @@ final class ClientSocket extends ChannelHandlerAdapter {
     /** Settled before the first request is read, so any thread that has been handed one may ask. */
     boolean isSecure() {
         return secure;
+    }
+
+    /** The same object for as long as the socket's requests agree. Any thread may ask: a race only makes a second one. */
+    ClientIdentity client(@Nullable String keyId, String agent) {
+        ClientIdentity known = client;
+        if (known == null || !known.matches(keyId, agent)) {
+            String address = remote instanceof InetSocketAddress inet ? NetUtil.toAddressString(inet.getAddress()) : "";
+            known = ClientIdentity.of(keyId, address, agent);
+            client = known;
+        }
+        return known;
     }
 
     void requestBegan() {

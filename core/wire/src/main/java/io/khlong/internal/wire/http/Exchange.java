@@ -1,6 +1,10 @@
 package io.khlong.internal.wire.http;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.khlong.internal.wire.admission.BodyBudget;
+import io.khlong.internal.wire.client.ClientIdentity;
+import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.util.NetUtil;
 import java.net.InetAddress;
@@ -119,6 +123,10 @@ public final class Exchange {
 
     public InetAddress remoteAddress() {
         return ((InetSocketAddress) connection.channel.remoteAddress()).getAddress();
+    }
+
+    public ClientIdentity client(@Nullable String keyId) {
+        return connection.peer.client(keyId, requireNonNullElse(header(HttpHeaderNames.USER_AGENT), ""));
     }
 
     /** Whether the request came over TLS. */

@@ -12,6 +12,7 @@ import io.khlong.internal.engine.handoff.Sender;
 import io.khlong.internal.engine.machine.Address;
 import io.khlong.internal.engine.machine.Cache;
 import io.khlong.internal.engine.machine.Resettable;
+import io.khlong.internal.engine.machine.Storing;
 import io.khlong.internal.engine.machine.Turn;
 import io.khlong.internal.engine.machine.Writes;
 import io.khlong.internal.engine.store.StoreReader;
@@ -24,7 +25,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One bucket name: the bucket that has it now, if any, and the notifications of the last one that are still on their way. */
-public final class BucketMachine extends ResourceMachine<StoredBucket> implements Protected, Sender, Resettable {
+public final class BucketMachine extends ResourceMachine<StoredBucket>
+        implements Protected, Sender, Resettable, Storing {
     private static final long BUCKET_BYTES = 2_000;
 
     final Buckets kind;
@@ -168,5 +170,15 @@ public final class BucketMachine extends ResourceMachine<StoredBucket> implement
         if (resource != null) {
             settlements.forEach(settlement -> resource.refusedEvents.settle(turn, receiver, settlement));
         }
+    }
+
+    @Override
+    public long storedBytes() {
+        return resource == null ? 0 : resource.totals.bytes;
+    }
+
+    @Override
+    public String ownerAt(Address place) {
+        return resource().home.owner();
     }
 }

@@ -27,6 +27,7 @@ public final class FirehoseKind implements ResourceKind<DeliveryStatus> {
                     "buffered_records",
                     "Records that wait to be delivered.",
                     DeliveryStatus::bufferedRecords),
+            Measure.gauge("bytes", "size_bytes", "Size of the records that it holds.", DeliveryStatus::bufferedBytes),
             Measure.age(
                     "freshness",
                     "delivery_data_freshness",

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * however long its destination is down. It makes one attempt at a time, at its oldest batch.
  */
 final class Buffer {
-    private static final int VERSION = 1;
+    private static final int VERSION = 2;
     private static final long IDLE = 0;
 
     /**
@@ -38,6 +38,9 @@ final class Buffer {
     // The records after the last batch.
     private long openBytes;
     private long openOldest = Machine.NEVER;
+
+    /** Of all batches, apart from those that were stored in version 1, which kept no sum. */
+    private long sealedBytes;
 
     private Progress progress = new Progress();
     private @Nullable Batch oldest;
@@ -71,6 +74,7 @@ final class Buffer {
         buffer.openBytes = in.number();
         buffer.openOldest = in.number();
         buffer.progress = Progress.decode(in);
+        buffer.sealedBytes = in.version() < 2 ? 0 : in.number();
         return buffer;
     }
 
@@ -88,12 +92,17 @@ final class Buffer {
                 .number(batches.start())
                 .number(batches.end());
         progress.encode(out.number(openBytes).number(openOldest));
-        writes.put(state, out.toBytes());
+        writes.put(state, out.number(sealedBytes).toBytes());
     }
 
     void release() {
         records.release();
         batches.release();
+    }
+
+    /** A batch counts whole until all of it has gone. */
+    long bytes() {
+        return sealedBytes + openBytes;
     }
 
     boolean isEmpty() {
@@ -120,6 +129,7 @@ final class Buffer {
         batches.append(new Batch(turn.newUuid(), records.end(), openBytes, openOldest, turn.now(), definition.version())
                 .encode());
         sealedOldest = Math.min(sealedOldest, openOldest);
+        sealedBytes += openBytes;
         openBytes = 0;
         openOldest = Machine.NEVER;
     }
@@ -205,6 +215,7 @@ final class Buffer {
         records.trimTo(end);
         if (end == batchEnd) {
             batches.trimTo(batches.start() + 1);
+            sealedBytes = Math.max(0, sealedBytes - oldest.bytes());
             sealedOldest = batches.start() == batches.end() ? Machine.NEVER : sealedOldest;
             oldest = null;
             progress = new Progress();

@@ -66,6 +66,10 @@ final class Buffers {
         });
     }
 
+    long bytes() {
+        return byRoute.values().stream().mapToLong(Buffer::bytes).sum();
+    }
+
     long residentBytes() {
         return partitions.residentBytes();
     }

@@ -9,6 +9,7 @@ import io.khlong.internal.engine.handoff.Refusal;
 import io.khlong.internal.engine.machine.Address;
 import io.khlong.internal.engine.machine.Cache;
 import io.khlong.internal.engine.machine.Resettable;
+import io.khlong.internal.engine.machine.Storing;
 import io.khlong.internal.engine.machine.Turn;
 import io.khlong.internal.engine.store.StoreReader;
 import io.khlong.internal.kit.ResourceMachine;
@@ -18,7 +19,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One delivery stream name, and the stream that has it now, if any. */
-public final class DeliveryStreamMachine extends ResourceMachine<DeliveryStream> implements Receiver, Resettable {
+public final class DeliveryStreamMachine extends ResourceMachine<DeliveryStream>
+        implements Receiver, Resettable, Storing {
     /** How long a stream is being created or deleted, while quotas are enforced. */
     private static final long TRANSITION_MILLIS = 500;
 
@@ -148,5 +150,10 @@ public final class DeliveryStreamMachine extends ResourceMachine<DeliveryStream>
             }
         }
         return refusals;
+    }
+
+    @Override
+    public long storedBytes() {
+        return resource == null ? 0 : resource.buffers.bytes();
     }
 }

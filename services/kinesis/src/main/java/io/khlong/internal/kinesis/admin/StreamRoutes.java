@@ -9,6 +9,7 @@ import io.khlong.internal.kinesis.record.StreamRecord;
 import io.khlong.internal.kinesis.shard.ShardInfo;
 import io.khlong.internal.kinesis.shard.StreamTraffic;
 import io.khlong.internal.kinesis.stream.ShardInspection;
+import io.khlong.internal.kinesis.stream.ShardLag;
 import io.khlong.internal.kinesis.stream.StreamMachine;
 import io.khlong.internal.kit.admin.AdminReplies;
 import io.khlong.internal.kit.admin.AdminRequest;
@@ -38,6 +39,7 @@ public final class StreamRoutes {
             String firstKey,
             String lastKey,
             long written,
+            long bytes,
             StreamTraffic.Totals numbers) {}
 
     record ShardPage(List<ShardItem> shards, @Nullable Integer next) {}
@@ -53,6 +55,7 @@ public final class StreamRoutes {
         AdminApi api = new AdminApi(statuses, KinesisError.RESOURCE_NOT_FOUND);
         return List.of(
                 api.get("stream/shards", request -> shards(about(statuses, request, "from"))),
+                api.get("stream/consumers", request -> consumers(statuses, request)),
                 api.get(
                         "stream/records",
                         request -> records(statuses, about(statuses, request, "from", "shard", "since", "order"))));
@@ -66,10 +69,22 @@ public final class StreamRoutes {
     }
 
     private static CompletableFuture<ShardPage> shards(ViewRequest view) {
-        int from = (int) Math.min(Integer.MAX_VALUE, view.number("from", 0));
-        return view.ask("kinesis:ListShards", new ShardInspection.ListLoads(from, view.limit(USUAL_SHARDS, MAX_ITEMS)))
+
+        return view.ask(
+                        "kinesis:ListShards",
+                        new ShardInspection.ListLoads(firstShardOf(view), view.limit(USUAL_SHARDS, MAX_ITEMS)))
                 .thenApply(loads -> new ShardPage(
                         loads.shards().stream().map(StreamRoutes::itemOf).toList(), loads.next()));
+    }
+
+    private static CompletableFuture<ShardLag.Page> consumers(StatusCollector statuses, AdminRequest request) {
+        request.refuseOtherParameters("name", "account", "region", "from");
+        ViewRequest view = ViewRequest.about(StreamKind.INSTANCE, statuses.engine(), request);
+        return view.ask("kinesis:ListShards", new ShardLag.ListFrom(firstShardOf(view)));
+    }
+
+    private static int firstShardOf(ViewRequest view) {
+        return (int) Math.min(Integer.MAX_VALUE, view.number("from", 0));
     }
 
     private static CompletableFuture<Records> records(StatusCollector statuses, ViewRequest view) {
@@ -113,6 +128,7 @@ public final class StreamRoutes {
                 info.range().first().toString(),
                 info.range().last().toString(),
                 load.written(),
+                load.bytes(),
                 load.traffic());
     }
 }

@@ -115,7 +115,8 @@ record RecordOperations(StreamClient streams) {
                 iterator.cursor(),
                 requireNonNullElse(input.limit(), Polling.MAX_RECORDS),
                 request.reserveReply(Polling.MAX_BYTES),
-                Boolean.TRUE.equals(input.dryRun()));
+                Boolean.TRUE.equals(input.dryRun()),
+                request.client());
         return streams.submit(iterator.stream(), Authorizer.guard(request, poll))
                 .thenApply(polled -> {
                     RecordPage page = polled.page();

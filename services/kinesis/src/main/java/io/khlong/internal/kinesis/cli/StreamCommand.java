@@ -20,8 +20,12 @@ import tools.jackson.databind.JsonNode;
 @Command(
         name = "stream",
         description = "Reads the data streams of a running server.",
-        subcommands = StreamCommand.Tail.class)
+        subcommands = {StreamCommand.Tail.class, StreamConsumersCommand.class})
 public final class StreamCommand extends CommandGroup {
+    static String shardOf(JsonNode row) {
+        return row.path("shardId").asString().replaceFirst("^shardId-0*(?=\\d)", "");
+    }
+
     /** {@code khlong stream tail}. */
     @Command(name = "tail", description = "Prints the records of all shards as they arrive, through splits and merges.")
     static final class Tail extends ClientCommand {
@@ -91,7 +95,7 @@ public final class StreamCommand extends CommandGroup {
             JsonNode data = record.path("data");
             table.add(
                     Amounts.time(record.path("arrivedAt").asLong()),
-                    record.path("shardId").asString().replaceFirst("^shardId-0*(?=\\d)", ""),
+                    shardOf(record),
                     record.hasNonNull("partitionKey")
                             ? record.path("partitionKey").asString()
                             : "-",

@@ -21,6 +21,7 @@ public final class StreamKind implements ResourceKind<StreamStatus> {
 
     private static final List<Measure<StreamStatus>> MEASURES = List.of(
             Measure.gauge("openShards", "open_shards", "Open shards.", stream -> (long) stream.openShards()),
+            Measure.gauge("bytes", "size_bytes", "Size of the records that it holds.", StreamStatus::bytes),
             Measure.counter(
                     "incomingRecords",
                     "incoming_records",

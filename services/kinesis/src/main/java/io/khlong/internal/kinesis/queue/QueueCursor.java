@@ -199,7 +199,7 @@ final class QueueCursor {
         }
     }
 
-    private long positionIn(Shard shard) {
+    long positionIn(Shard shard) {
         long[] row = rows.get(shard.info().index() / SHARDS_PER_ROW);
         return row == null ? 0 : row[shard.info().index() % SHARDS_PER_ROW];
     }

@@ -176,4 +176,9 @@ public final class QueueDelivery {
             leases.polls.wakeAll();
         }
     }
+
+    /** The first record of the shard that has never been received. */
+    public long positionIn(Shard shard) {
+        return cursor.positionIn(shard);
+    }
 }

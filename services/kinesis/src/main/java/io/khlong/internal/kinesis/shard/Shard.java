@@ -1,9 +1,11 @@
 package io.khlong.internal.kinesis.shard;
 
+import io.khlong.internal.engine.machine.Cache;
 import io.khlong.internal.engine.machine.Turn;
 import io.khlong.internal.engine.machine.WaitList;
 import io.khlong.internal.kinesis.record.SequenceNumbers;
 import io.khlong.internal.kinesis.record.StreamRecord;
+import io.khlong.internal.kit.RecentReaders;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -17,6 +19,9 @@ public final class Shard {
     public final String id;
     public final StreamTraffic traffic;
 
+    /** How far its recent readers have got. */
+    public final RecentReaders positions;
+
     final ShardLog log;
     final ShardLoad heat = new ShardLoad();
     final List<Shard> children = new ArrayList<>(0);
@@ -26,12 +31,17 @@ public final class Shard {
     /** The value of {@link Shards#changes} when it last grew, opened or closed. */
     long changedAt;
 
-    Shard(ShardInfo info, SequenceNumbers numbers, ShardLog log, StreamTraffic ofStream) {
+    Shard(ShardInfo info, SequenceNumbers numbers, ShardLog log, StreamTraffic ofStream, Cache cache) {
+        this.positions = new RecentReaders(cache);
         this.traffic = new StreamTraffic(ofStream);
         this.info = info;
         this.id = info.id();
         this.numbers = numbers;
         this.log = log;
+    }
+
+    public long storedBytes() {
+        return log.storedBytes();
     }
 
     public ShardInfo info() {

@@ -18,14 +18,15 @@ import java.util.List;
  * row in a time index. So a seek reads one row and one segment, and retention drops whole segments without reading them.
  */
 final class ShardLog {
-    private static final int VERSION = 1;
+    private static final int VERSION = 2;
     private static final int SEGMENT_BYTES = 256 << 10;
     private static final int SEGMENT_RECORDS = 2048;
 
     /** Also the longest that an expired record stays in the store. */
     private static final long SEGMENT_MILLIS = 5 * 60_000;
 
-    private record Segment(long start, long firstArrival) {}
+    /** {@code bytesBefore} is the size of all earlier records, apart from those stored in version 1, which kept no sizes. */
+    private record Segment(long start, long firstArrival, long bytesBefore) {}
 
     private record IndexRow(Key key, byte[] value) {}
 
@@ -34,8 +35,9 @@ final class ShardLog {
     private final List<IndexRow> unsavedRows = new ArrayList<>(0);
     private long oldestArrival;
     private long newestArrival;
-    private Segment filling = new Segment(0, 0);
+    private Segment filling = new Segment(0, 0, 0);
     private long fillingBytes;
+    private long trimmedBytes;
 
     /** The times whose index rows are still to be deleted. */
     private long droppedFrom = Machine.NEVER;
@@ -55,14 +57,22 @@ final class ShardLog {
         ShardLog restored = new ShardLog(space, cache, in.number(), in.number());
         restored.oldestArrival = in.number();
         restored.newestArrival = in.number();
-        restored.filling = new Segment(in.number(), in.number());
+        long fillingStart = in.number();
+        long fillingArrival = in.number();
         restored.fillingBytes = in.number();
+        restored.filling = new Segment(fillingStart, fillingArrival, sizeIn(in));
+        restored.trimmedBytes = sizeIn(in);
         return restored;
+    }
+
+    private static long sizeIn(Decoder in) {
+        return in.version() < 2 ? 0 : in.number();
     }
 
     void encode(Encoder out) {
         out.number(log.start()).number(log.end()).number(oldestArrival).number(newestArrival);
         out.number(filling.start).number(filling.firstArrival).number(fillingBytes);
+        out.number(filling.bytesBefore).number(trimmedBytes);
     }
 
     long start() {
@@ -73,13 +83,24 @@ final class ShardLog {
         return log.end();
     }
 
+    long storedBytes() {
+        return writtenBytes() - trimmedBytes;
+    }
+
+    private long writtenBytes() {
+        return filling.bytesBefore + fillingBytes;
+    }
+
     long append(byte[] record, long now) {
         if (filling.start == log.end()) {
             startSegment(now);
         } else if (fillingBytes >= SEGMENT_BYTES
                 || log.end() - filling.start >= SEGMENT_RECORDS
                 || now - filling.firstArrival >= SEGMENT_MILLIS) {
-            Encoder row = new Encoder(VERSION).number(filling.start).number(filling.firstArrival);
+            Encoder row = new Encoder(VERSION)
+                    .number(filling.start)
+                    .number(filling.firstArrival)
+                    .number(filling.bytesBefore);
             unsavedRows.add(new IndexRow(index.number(newestArrival).number(filling.start), row.toBytes()));
             startSegment(now);
         }
@@ -92,7 +113,7 @@ final class ShardLog {
     }
 
     private void startSegment(long now) {
-        filling = new Segment(log.end(), now);
+        filling = new Segment(log.end(), now, writtenBytes());
         fillingBytes = 0;
     }
 
@@ -147,15 +168,19 @@ final class ShardLog {
         if (isEmpty()) {
             return;
         }
-        Segment kept = horizon > newestArrival ? new Segment(log.end(), 0) : firstSegmentReaching(turn, horizon);
+        Segment kept = horizon > newestArrival
+                ? new Segment(log.end(), 0, writtenBytes())
+                : firstSegmentReaching(turn, horizon);
         if (log.start() < filling.start) {
             droppedFrom = Math.min(droppedFrom, oldestArrival);
             droppedTo = horizon;
         }
         log.trimTo(kept.start);
         oldestArrival = kept.firstArrival;
+        trimmedBytes = kept.bytesBefore;
         if (isEmpty()) {
             filling = kept;
+            fillingBytes = 0;
         }
     }
 
@@ -187,6 +212,6 @@ final class ShardLog {
             return filling;
         }
         Decoder row = new Decoder(rows.get(0).value(), VERSION);
-        return new Segment(row.number(), row.number());
+        return new Segment(row.number(), row.number(), sizeIn(row));
     }
 }

@@ -42,7 +42,7 @@ public final class Shards {
 
     public static final long BYTES_PER_SHARD = 1_100;
 
-    private static final int VERSION = 1;
+    private static final int VERSION = 2;
 
     /** The logs' bounds share rows, so that a commit that touches every shard writes about one row for each, not two. */
     private static final int BOUNDS_PER_ROW = 16;
@@ -66,6 +66,7 @@ public final class Shards {
     /** How many records the shards that have expired ever took. */
     private long recordsOfExpiredShards;
 
+    private long storedBytes;
     private long changes;
     private long changesAtLastExpiry;
 
@@ -135,6 +136,10 @@ public final class Shards {
                 .toList();
     }
 
+    public long storedBytes() {
+        return storedBytes;
+    }
+
     public int openCount() {
         return open.size();
     }
@@ -164,6 +169,7 @@ public final class Shards {
     public long append(Shard shard, byte[] record, long now) {
         changed(shard);
         shard.readers.wakeAll();
+        storedBytes += record.length;
         return shard.log.append(record, now);
     }
 
@@ -191,7 +197,9 @@ public final class Shards {
 
     /** Drops the records from before the horizon, and the shard too if it closed before then. It may pause the turn. */
     void expire(Turn turn, Shard shard, long horizon) {
+        long before = shard.storedBytes();
         shard.log.trim(turn, horizon);
+        storedBytes -= before - shard.storedBytes();
         changed(shard);
         if (shard.info.closedAt() < horizon) {
             byIndex.remove(shard.info.index());
@@ -257,7 +265,8 @@ public final class Shards {
     }
 
     private Shard install(ShardInfo info, ShardLog log) {
-        Shard shard = new Shard(info, new SequenceNumbers(createdAt, streamId, info.index()), log, traffic);
+        Shard shard = new Shard(info, new SequenceNumbers(createdAt, streamId, info.index()), log, traffic, cache);
+        storedBytes += shard.storedBytes();
         byIndex.put(info.index(), shard);
         if (info.isOpen()) {
             open.put(info.range().first(), shard);

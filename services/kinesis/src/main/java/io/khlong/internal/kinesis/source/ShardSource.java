@@ -10,6 +10,7 @@ import io.khlong.internal.kinesis.shard.Shard;
 import io.khlong.internal.kinesis.shard.ShardInfo;
 import io.khlong.internal.kinesis.stream.ConsumerName;
 import io.khlong.internal.kinesis.stream.DataStream;
+import io.khlong.internal.kinesis.stream.ShardLag;
 import io.khlong.internal.kinesis.stream.StreamMachine;
 import io.khlong.internal.kinesis.stream.Streams;
 import java.util.ArrayList;
@@ -201,6 +202,11 @@ public final class ShardSource {
             }
             turn.replyHolds(slice.jsonBytes);
             stream.shards.traffic.readAsSource(records);
+            shard.positions.seen(
+                            new ShardLag.Resource(
+                                    "trigger", reader.address.name(), lane.lanes == 1 ? null : lane.number),
+                            turn.now())
+                    .position = slice.next;
             return slice;
         }
 

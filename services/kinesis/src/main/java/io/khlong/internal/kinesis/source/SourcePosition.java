@@ -9,6 +9,7 @@ import io.khlong.internal.kinesis.record.StreamRecord;
 import io.khlong.internal.kinesis.shard.RecordPage;
 import io.khlong.internal.kinesis.shard.Shard;
 import io.khlong.internal.kinesis.stream.DataStream;
+import io.khlong.internal.kinesis.stream.ShardLag;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableMap;
@@ -122,6 +123,18 @@ final class SourcePosition {
             records += unfinished.getOrDefault(shard.info().index(), shard.end());
         }
         return records;
+    }
+
+    /** Tells the shards how far the reader has got. It must have just advanced. */
+    void show(DataStream stream, ShardLag.Resource reader, long now) {
+        for (Shard shard : stream.shards.all()) {
+            Long position = unfinished.get(shard.info().index());
+            if (position == null) {
+                shard.positions.forget(reader);
+            } else {
+                shard.positions.seen(reader, now).position = position;
+            }
+        }
     }
 
     private boolean isReadable(Shard shard) {

@@ -6,6 +6,7 @@ import io.khlong.internal.engine.machine.Command;
 import io.khlong.internal.engine.machine.Turn;
 import io.khlong.internal.kinesis.record.StreamRecord;
 import io.khlong.internal.kinesis.stream.DataStream;
+import io.khlong.internal.kinesis.stream.ShardLag;
 import io.khlong.internal.kinesis.stream.Status;
 import io.khlong.internal.kinesis.stream.StreamMachine;
 import io.khlong.internal.kinesis.stream.Streams;
@@ -75,7 +76,7 @@ public final class StreamSource {
             String refusal = stream == null
                     ? null
                     : machine.access.refusalOf(new Origin(reader, null), "kinesis:GetRecords", stream, turn.now());
-            return refusal == null ? read.run(machine, turn, true) : new Denied(refusal);
+            return refusal == null ? read.run(machine, turn, reader) : new Denied(refusal);
         }
     }
 
@@ -86,10 +87,10 @@ public final class StreamSource {
     public record Read(byte[] position, int maxRecords, long maxBytes) implements Command<StreamMachine, Reply> {
         @Override
         public Reply run(StreamMachine machine, Turn turn) {
-            return run(machine, turn, false);
+            return run(machine, turn, null);
         }
 
-        private Reply run(StreamMachine machine, Turn turn, boolean strict) {
+        private Reply run(StreamMachine machine, Turn turn, @Nullable Address reader) {
             DataStream stream = existing(machine);
             SourcePosition at = SourcePosition.decode(position);
             if (stream == null || !at.isIn(stream)) {
@@ -97,10 +98,13 @@ public final class StreamSource {
             }
             long room = Math.min(maxBytes, turn.replyAllowance());
             List<StreamRecord> records = at.advance(stream, turn, maxRecords, room);
-            if (strict && records.size() == 1 && records.get(0).data().length > maxBytes) {
+            if (reader != null && records.size() == 1 && records.get(0).data().length > maxBytes) {
                 return new TooLarge(records.get(0).data().length);
             }
             stream.shards.traffic.readAsSource(records);
+            if (reader != null) {
+                at.show(stream, new ShardLag.Resource("firehose", reader.name(), null), turn.now());
+            }
             return new Batch(records, at.encode(), at.recordsBehind(stream) + 1);
         }
     }

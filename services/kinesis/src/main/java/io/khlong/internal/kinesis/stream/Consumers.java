@@ -49,6 +49,11 @@ final class Consumers {
         return byName.containsKey(name);
     }
 
+    boolean hasExactly(ConsumerName name) {
+        RegisteredConsumer consumer = byName.get(name.name());
+        return consumer != null && consumer.exactName().equals(name);
+    }
+
     Collection<RegisteredConsumer> after(String name) {
         return byName.tailMap(name, false).values();
     }

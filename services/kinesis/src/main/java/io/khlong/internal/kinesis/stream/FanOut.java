@@ -59,6 +59,7 @@ public final class FanOut {
                                 + ". It can be taken over 5 seconds after it began.");
             }
             KinesisError.stopIf(dryRun);
+            shard.positions.seen(stream.consumers.get(consumer).exactName(), turn.now()).position = position;
             return new Ticket(stream.id, consumer, shardId, stream.subscriptions.start(turn, slot, shard), position);
         }
     }
@@ -105,6 +106,7 @@ public final class FanOut {
             }
             turn.replyHolds(page.bytes());
             shard.traffic.read(StreamTraffic.Reader.FAN_OUT, page, turn.now());
+            shard.positions.seen(stream.consumers.get(ticket.consumer).exactName(), turn.now()).position = page.next();
             if (stream.enforceQuotas) {
                 subscription.bytes().take(turn.now(), page.bytes());
             }

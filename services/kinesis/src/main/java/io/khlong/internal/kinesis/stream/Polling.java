@@ -8,7 +8,9 @@ import io.khlong.internal.kinesis.shard.RecordPage;
 import io.khlong.internal.kinesis.shard.Shard;
 import io.khlong.internal.kinesis.shard.ShardInfo;
 import io.khlong.internal.kinesis.shard.StreamTraffic;
+import io.khlong.internal.wire.client.ClientIdentity;
 import java.time.Instant;
+import org.jspecify.annotations.Nullable;
 
 /** The commands of a reader that polls. */
 public final class Polling {
@@ -43,8 +45,16 @@ public final class Polling {
     public record Polled(RecordPage page, Cursor next) {}
 
     /** GetRecords. As on AWS, a page can be short, or empty, although there are more records. */
-    public record Poll(Cursor cursor, int limit, long maxBytes, boolean dryRun)
-            implements Command<StreamMachine, Polled> {
+    public record Poll(
+            Cursor cursor,
+            int limit,
+            long maxBytes,
+            boolean dryRun,
+            @Nullable ClientIdentity client) implements Command<StreamMachine, Polled> {
+        public Poll(Cursor cursor, int limit, long maxBytes, boolean dryRun) {
+            this(cursor, limit, maxBytes, dryRun, null);
+        }
+
         @Override
         public Polled run(StreamMachine machine, Turn turn) {
             long now = turn.now();
@@ -62,6 +72,9 @@ public final class Polling {
             }
             turn.replyHolds(page.bytes());
             shard.traffic.read(StreamTraffic.Reader.POLLING, page, now);
+            if (client != null) {
+                shard.positions.seen(client, now).position = page.next();
+            }
             if (stream.enforceQuotas) {
                 shard.quota.countRead(now, page.bytes());
             }

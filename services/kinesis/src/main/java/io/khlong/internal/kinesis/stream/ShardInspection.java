@@ -18,7 +18,7 @@ public final class ShardInspection {
     private ShardInspection() {}
 
     /** {@code written} counts every record that the shard has ever taken. */
-    public record Load(ShardInfo info, long written, StreamTraffic.Totals traffic) {}
+    public record Load(ShardInfo info, long written, StreamTraffic.Totals traffic, long bytes) {}
 
     /** {@code next} is the index at which to go on, or null after the last shard. */
     public record Loads(List<Load> shards, @Nullable Integer next) {}
@@ -32,7 +32,7 @@ public final class ShardInspection {
                 if (loads.size() == limit) {
                     return new Loads(loads, shard.info().index());
                 }
-                loads.add(new Load(shard.info(), shard.end(), shard.traffic.totals(turn.now())));
+                loads.add(new Load(shard.info(), shard.end(), shard.traffic.totals(turn.now()), shard.storedBytes()));
             }
             return new Loads(loads, null);
         }

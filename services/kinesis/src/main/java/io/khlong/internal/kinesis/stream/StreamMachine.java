@@ -7,6 +7,7 @@ import io.khlong.internal.engine.handoff.Refusal;
 import io.khlong.internal.engine.machine.Address;
 import io.khlong.internal.engine.machine.Cache;
 import io.khlong.internal.engine.machine.Resettable;
+import io.khlong.internal.engine.machine.Storing;
 import io.khlong.internal.engine.machine.Turn;
 import io.khlong.internal.engine.store.StoreReader;
 import io.khlong.internal.kinesis.record.KinesisError;
@@ -20,7 +21,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One stream name, and the stream that has it now, if any. */
-public final class StreamMachine extends ResourceMachine<DataStream> implements Protected, Receiver, Resettable {
+public final class StreamMachine extends ResourceMachine<DataStream>
+        implements Protected, Receiver, Resettable, Storing {
     final boolean enforceQuotas;
     public final StreamAccess access;
 
@@ -138,5 +140,10 @@ public final class StreamMachine extends ResourceMachine<DataStream> implements 
         }
         stream.sweeper.note(turn.now());
         return refusals;
+    }
+
+    @Override
+    public long storedBytes() {
+        return resource == null ? 0 : resource.shards.storedBytes();
     }
 }

@@ -14,7 +14,8 @@ public record StreamStatus(
         int openShards,
         List<String> consumers,
         StreamTraffic.Totals traffic,
-        @Nullable List<String> queues) {
+        @Nullable List<String> queues,
+        long bytes) {
     /** Replies with nothing if the stream does not exist. */
     public record Get() implements Command<StreamMachine, Optional<StreamStatus>> {
         @Override
@@ -28,7 +29,8 @@ public record StreamStatus(
                             stream.shards.traffic.totals(turn.now()),
                             stream.queues.all().stream()
                                     .map(queue -> queue.definition.name())
-                                    .toList()));
+                                    .toList(),
+                            machine.storedBytes()));
         }
     }
 }

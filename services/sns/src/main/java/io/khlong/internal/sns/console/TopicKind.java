@@ -30,6 +30,8 @@ public final class TopicKind implements ResourceKind<TopicStatus> {
                     (long) topic.confirmed()),
             Measure.gauge("pending", "subscriptions_pending", "Subscriptions that await confirmation.", topic ->
                     (long) topic.pending()),
+            Measure.gauge(
+                    "bytes", "archive_size_bytes", "Size of the messages in its archive.", TopicStatus::archiveBytes),
             Measure.counter(
                     "published",
                     "number_of_messages_published",
@@ -159,11 +161,17 @@ public final class TopicKind implements ResourceKind<TopicStatus> {
 
     @Override
     public List<ScopeGauge> scopeGauges() {
-        return List.of(new ScopeGauge(
-                "undelivered_messages",
-                "Notifications that were given up, and are kept to be sent again.",
-                Undelivered.MACHINES.name(),
-                new UndeliveredCommands.Count()));
+        return List.of(
+                new ScopeGauge(
+                        "undelivered_messages",
+                        "Notifications that were given up, and are kept to be sent again.",
+                        Undelivered.MACHINES.name(),
+                        new UndeliveredCommands.Count()),
+                new ScopeGauge(
+                        "undelivered_bytes",
+                        "The size of the notifications that were given up.",
+                        Undelivered.MACHINES.name(),
+                        new UndeliveredCommands.Size()));
     }
 
     @Override

@@ -13,6 +13,7 @@ import io.khlong.internal.engine.handoff.Sender;
 import io.khlong.internal.engine.machine.Address;
 import io.khlong.internal.engine.machine.Cache;
 import io.khlong.internal.engine.machine.Resettable;
+import io.khlong.internal.engine.machine.Storing;
 import io.khlong.internal.engine.machine.Turn;
 import io.khlong.internal.engine.machine.Writes;
 import io.khlong.internal.engine.store.Key;
@@ -29,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * The hidden queue of one outside subscriber. It is a machine of its own, so a dead endpoint holds back nothing else.
  * It comes into being with its first delivery, and ends when it has been dismissed and has nothing left.
  */
-public final class Courier implements Restorable, Receiver, Sender, Resettable {
+public final class Courier implements Restorable, Receiver, Sender, Resettable, Storing {
     /** While it has a subscription, that counts these for it. */
     public static final long RESIDENT_BYTES = 3_200;
 
@@ -171,5 +172,10 @@ public final class Courier implements Restorable, Receiver, Sender, Resettable {
     @Override
     public long residentBytes() {
         return deliveries == null || dismissed || deliveries.topic == null ? RESIDENT_BYTES : 0;
+    }
+
+    @Override
+    public long storedBytes() {
+        return deliveries == null ? 0 : deliveries.backlog.bytes();
     }
 }

@@ -5,6 +5,8 @@ import io.khlong.internal.engine.machine.Done;
 import io.khlong.internal.engine.machine.Turn;
 import io.khlong.internal.outbound.retry.CallOutcome;
 import io.khlong.internal.sns.delivery.Delivery;
+import java.util.List;
+import java.util.Optional;
 
 /** The commands that a courier takes. */
 public final class CourierCommands {
@@ -45,6 +47,14 @@ public final class CourierCommands {
                 deliveries.finish(turn, sequence, token, outcome);
             }
             return Done.DONE;
+        }
+    }
+
+    /** Replies with the size of what it has yet to deliver, or with nothing if that is nothing. */
+    public record Size() implements Command<Courier, Optional<List<Long>>> {
+        @Override
+        public Optional<List<Long>> run(Courier courier, Turn turn) {
+            return courier.storedBytes() == 0 ? Optional.empty() : Optional.of(List.of(courier.storedBytes()));
         }
     }
 

@@ -11,7 +11,7 @@ import java.util.UUID;
 
 /** Makes couriers, and says where they are. */
 public record Couriers(Carrier carrier) implements Restorable.Kind {
-    private static final String KIND = "sns-courier";
+    public static final String KIND = "sns-courier";
 
     public static Address ofSubscription(Arn topic, UUID subscriptionId) {
         return new Address(KIND, topic.account(), topic.region(), topic.resource() + ":" + subscriptionId);

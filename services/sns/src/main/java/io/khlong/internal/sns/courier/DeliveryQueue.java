@@ -68,7 +68,7 @@ final class DeliveryQueue implements StatePart {
     private final Address address;
     private final Carrier carrier;
     private final Key space;
-    private final Backlog backlog;
+    final Backlog backlog;
     private final StateParts parts;
     private final Map<Long, OpenCall> open = new LinkedHashMap<>();
 

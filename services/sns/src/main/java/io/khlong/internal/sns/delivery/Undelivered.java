@@ -14,6 +14,7 @@ import io.khlong.internal.engine.machine.Address;
 import io.khlong.internal.engine.machine.Cache;
 import io.khlong.internal.engine.machine.MachineKind;
 import io.khlong.internal.engine.machine.Resettable;
+import io.khlong.internal.engine.machine.Storing;
 import io.khlong.internal.engine.machine.Turn;
 import io.khlong.internal.engine.machine.Writes;
 import io.khlong.internal.engine.store.Key;
@@ -26,7 +27,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The notifications of one account and region that had nowhere else to go. They are kept as a queue would keep them. */
-public final class Undelivered implements Restorable, Receiver, Resettable {
+public final class Undelivered implements Restorable, Receiver, Resettable, Storing {
     private static final String KIND = "sns-undelivered";
     private static final int VERSION = 1;
     private static final long RETENTION_MILLIS = Duration.ofDays(4).toMillis();
@@ -139,5 +140,10 @@ public final class Undelivered implements Restorable, Receiver, Resettable {
     @Override
     public long residentBytes() {
         return BASE_BYTES + BACKLOG_BYTES;
+    }
+
+    @Override
+    public long storedBytes() {
+        return backlog == null ? 0 : backlog.bytes();
     }
 }

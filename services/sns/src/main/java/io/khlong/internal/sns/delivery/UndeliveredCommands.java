@@ -38,6 +38,13 @@ public final class UndeliveredCommands {
         }
     }
 
+    public record Size() implements Command<Undelivered, Optional<Long>> {
+        @Override
+        public Optional<Long> run(Undelivered undelivered, Turn turn) {
+            return Optional.ofNullable(undelivered.backlog()).map(Backlog::bytes);
+        }
+    }
+
     /** Null stands for any. */
     public record Selection(
             @Nullable String topicName,

@@ -20,7 +20,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A FIFO topic's past messages: a log, and for each minute that has any a mark at the first. */
 final class Archive implements StatePart {
-    private static final int VERSION = 1;
+    private static final int VERSION = 2;
+    private static final int NOTICE_VERSION = 1;
     private static final long MINUTE_MILLIS = 60_000;
 
     /** Space is freed this long after the retention period, so that it is freed in few, large steps. */
@@ -29,7 +30,7 @@ final class Archive implements StatePart {
     private final Key space;
     private final Key marks;
     private final Cache cache;
-    private final Map<Long, Long> unsavedMarks = new HashMap<>();
+    private final Map<Long, byte[]> unsavedMarks = new HashMap<>();
     private Log log;
 
     /** Zero while there is no archive. */
@@ -39,6 +40,10 @@ final class Archive implements StatePart {
     private long oldestMinute = Machine.NEVER;
     private long newestMinute = -1;
     private boolean changed;
+
+    // Both leave out the messages that were stored in version 1, which kept no sizes.
+    private long writtenBytes;
+    private long trimmedBytes;
 
     Archive(Key space, Cache cache) {
         this.space = space;
@@ -56,7 +61,17 @@ final class Archive implements StatePart {
             enabledAt = in.number();
             oldestMinute = in.number();
             newestMinute = in.number();
+            writtenBytes = sizeIn(in);
+            trimmedBytes = sizeIn(in);
         }
+    }
+
+    private static long sizeIn(Decoder in) {
+        return in.version() < 2 ? 0 : in.number();
+    }
+
+    long bytes() {
+        return writtenBytes - trimmedBytes;
     }
 
     /** A retention of zero erases it. */
@@ -68,6 +83,7 @@ final class Archive implements StatePart {
         } else if (isEnabled()) {
             log.release();
             log = new Log(space.tag('l'), cache, 0, 0);
+            trimmedBytes = writtenBytes;
             unsavedMarks.clear();
             oldestMinute = Machine.NEVER;
             newestMinute = -1;
@@ -95,15 +111,19 @@ final class Archive implements StatePart {
     }
 
     void add(Notice notice) {
-        long sequence =
-                log.append(notice.encode(new Encoder(VERSION, notice.content().size() + 256))
-                        .toBytes());
+        byte[] stored = notice.encode(
+                        new Encoder(NOTICE_VERSION, notice.content().size() + 256))
+                .toBytes();
+        long sequence = log.append(stored);
         long minute = notice.timestamp() / MINUTE_MILLIS;
         if (minute != newestMinute) {
             newestMinute = minute;
             oldestMinute = Math.min(oldestMinute, minute);
-            unsavedMarks.put(minute, sequence);
+            unsavedMarks.put(
+                    minute,
+                    new Encoder(VERSION).number(sequence).number(writtenBytes).toBytes());
         }
+        writtenBytes += stored.length;
         changed = true;
     }
 
@@ -115,7 +135,7 @@ final class Archive implements StatePart {
 
     List<Notice> read(Turn turn, long from, int maxEntries, long maxBytes) {
         return log.read(turn, from, Math.min(log.end(), from + maxEntries), maxBytes).stream()
-                .map(stored -> Notice.decode(new Decoder(stored, VERSION)))
+                .map(stored -> Notice.decode(new Decoder(stored, NOTICE_VERSION)))
                 .toList();
     }
 
@@ -130,7 +150,9 @@ final class Archive implements StatePart {
     public void onTimer(Turn turn) {
         long firstKept = (turn.now() - retentionMillis) / MINUTE_MILLIS;
         Scan.Row mark = firstMark(turn, firstKept);
-        log.trimTo(mark == null ? log.end() : new Decoder(mark.value(), VERSION).number());
+        Decoder kept = mark == null ? null : new Decoder(mark.value(), VERSION);
+        log.trimTo(kept == null ? log.end() : kept.number());
+        trimmedBytes = kept == null ? writtenBytes : sizeIn(kept);
         turn.deleteRange(marks.number(oldestMinute), marks.number(firstKept));
         oldestMinute =
                 mark == null ? Machine.NEVER : mark.key().partsAfter(marks).number();
@@ -155,12 +177,16 @@ final class Archive implements StatePart {
         }
         changed = false;
         log.save(writes);
-        unsavedMarks.forEach((minute, first) -> writes.put(
-                marks.number(minute), new Encoder(VERSION).number(first).toBytes()));
+        unsavedMarks.forEach((minute, mark) -> writes.put(marks.number(minute), mark));
         unsavedMarks.clear();
         Encoder head = new Encoder(VERSION).number(log.start()).number(log.end());
         writes.put(
                 space,
-                head.number(enabledAt).number(oldestMinute).number(newestMinute).toBytes());
+                head.number(enabledAt)
+                        .number(oldestMinute)
+                        .number(newestMinute)
+                        .number(writtenBytes)
+                        .number(trimmedBytes)
+                        .toBytes());
     }
 }

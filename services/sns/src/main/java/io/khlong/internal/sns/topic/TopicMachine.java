@@ -13,6 +13,7 @@ import io.khlong.internal.engine.handoff.Sender;
 import io.khlong.internal.engine.machine.Address;
 import io.khlong.internal.engine.machine.Cache;
 import io.khlong.internal.engine.machine.Resettable;
+import io.khlong.internal.engine.machine.Storing;
 import io.khlong.internal.engine.machine.Turn;
 import io.khlong.internal.engine.machine.Writes;
 import io.khlong.internal.engine.memory.Footprint;
@@ -34,7 +35,7 @@ import org.jspecify.annotations.Nullable;
  * outlives the topic until it has handed everything over.
  */
 public final class TopicMachine extends ResourceMachine<Topic>
-        implements Protected, Sender, Receiver, DeliveryFailure.Keeper, Resettable {
+        implements Protected, Sender, Receiver, DeliveryFailure.Keeper, Resettable, Storing {
     private static final int VERSION = 1;
     private static final long TOPIC_BYTES = 3_000;
 
@@ -210,5 +211,10 @@ public final class TopicMachine extends ResourceMachine<Topic>
         if (fanoutQueue != null) {
             fanoutQueue.history.failed(failure);
         }
+    }
+
+    @Override
+    public long storedBytes() {
+        return resource == null ? 0 : resource.archive.bytes();
     }
 }

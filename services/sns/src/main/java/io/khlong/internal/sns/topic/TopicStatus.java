@@ -19,7 +19,8 @@ public record TopicStatus(
         TopicTraffic.Totals traffic,
         Map<String, Long> failuresByReason,
         List<Subscriber> subscribers,
-        Set<UUID> failing) {
+        Set<UUID> failing,
+        long archiveBytes) {
     private static final long RECENT_MILLIS = 60_000;
 
     /** Replies with nothing if the topic does not exist. It lists only the subscribers that mention the text. */
@@ -43,7 +44,8 @@ public record TopicStatus(
                     history.traffic().totals(),
                     history.failuresByReason(),
                     subscribers,
-                    Set.copyOf(history.failuresSince(now - RECENT_MILLIS).keySet()));
+                    Set.copyOf(history.failuresSince(now - RECENT_MILLIS).keySet()),
+                    topic.archive.bytes());
         }
     }
 }

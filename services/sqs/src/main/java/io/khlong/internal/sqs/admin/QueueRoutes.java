@@ -13,6 +13,7 @@ import io.khlong.internal.sqs.console.QueueKind;
 import io.khlong.internal.sqs.message.SqsError;
 import io.khlong.internal.sqs.queue.LoadMessages;
 import io.khlong.internal.sqs.queue.Peek;
+import io.khlong.internal.sqs.queue.QueueConsumers;
 import io.khlong.internal.sqs.queue.Queues;
 import io.khlong.internal.sqs.queue.SelectionCommands;
 import java.io.ByteArrayInputStream;
@@ -52,6 +53,7 @@ public final class QueueRoutes {
         QueueRoutes routes = new QueueRoutes(statuses);
         return List.of(
                 api.get("queue/messages", request -> routes.list(routes.about(request))),
+                api.get("queue/consumers", request -> consumers(routes.about(request))),
                 api.post("queue/load", request -> load(routes.about(request))),
                 api.post("queue/move", request -> MessageChange.move(routes.about(request))),
                 api.post("queue/delete", request -> MessageChange.delete(routes.about(request))),
@@ -60,6 +62,11 @@ public final class QueueRoutes {
 
     private ViewRequest about(AdminRequest request) {
         return ViewRequest.about(QueueKind.INSTANCE, statuses.engine(), request);
+    }
+
+    private static CompletableFuture<QueueConsumers> consumers(ViewRequest view) {
+        view.request().refuseOtherParameters("name", "account", "region");
+        return view.ask("sqs:GetQueueAttributes", new QueueConsumers.Get());
     }
 
     private CompletableFuture<Page> list(ViewRequest view) {

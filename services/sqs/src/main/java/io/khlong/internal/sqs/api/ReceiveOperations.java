@@ -67,7 +67,8 @@ record ReceiveOperations(QueueClient queues) {
                 attemptId,
                 request.replyShare(),
                 false,
-                shuffleSeed);
+                shuffleSeed,
+                request.client());
         return request.whileConnected(queues.engine().submit(queue, Authorizer.guard(request, receive)))
                 .thenApply(received -> {
                     MessageView view = new MessageView(queue, input);

@@ -26,7 +26,17 @@ final class ListQueuesCommand extends ClientCommand {
     @Override
     protected void run(AdminClient client, Terminal terminal) {
         AdminCall call = AdminCall.to("resources").with("kind", "queue").with("prefix", prefix);
-        try (TextTable table = new TextTable(terminal, "NAME", ">READY", ">IN FLIGHT", ">DELAYED", ">OLDEST", "NOTE")) {
+        try (TextTable table = new TextTable(
+                terminal,
+                "NAME",
+                ">READY",
+                ">IN FLIGHT",
+                ">DELAYED",
+                ">OLDEST",
+                ">SIZE",
+                ">POLLS",
+                ">CLIENTS",
+                "NOTE")) {
             client.forEach(call, "resources", json ? terminal::printJson : queue -> addRow(table, queue));
             if (!json && table.isEmpty()) {
                 terminal.note("There are no " + (prefix == null ? "" : "such ") + "queues " + client.place() + ".");
@@ -46,6 +56,9 @@ final class ListQueuesCommand extends ClientCommand {
                 count.apply("inFlight"),
                 count.apply("delayed"),
                 empty ? "-" : Amounts.duration(numbers.path("oldestAge").asLong()),
+                numbers.has("bytes") ? Amounts.bytes(numbers.path("bytes").asLong()) : "?",
+                count.apply("waitingPolls"),
+                count.apply("clients"),
                 queue.hasNonNull("trouble") ? queue.path("trouble").asString() : "");
     }
 }

@@ -9,6 +9,7 @@ import picocli.CommandLine.Command;
         description = "Looks into the queues of a running server, and moves their messages.",
         subcommands = {
             ListQueuesCommand.class,
+            ConsumersCommand.class,
             PeekCommand.class,
             DumpCommand.class,
             LoadCommand.class,

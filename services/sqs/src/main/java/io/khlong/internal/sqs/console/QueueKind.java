@@ -34,6 +34,17 @@ public final class QueueKind implements ResourceKind<QueueStatus> {
                     "approximate_number_of_messages_delayed",
                     "Messages that are delayed.",
                     queue -> queue.counts().delayed()),
+            Measure.gauge("bytes", "size_bytes", "Size of the messages that it holds.", QueueStatus::bytes),
+            Measure.gauge(
+                    "waitingPolls",
+                    "waiting_polls",
+                    "Long polls and triggers that wait for a message.",
+                    QueueStatus::waitingPolls),
+            Measure.gauge(
+                    "clients",
+                    "recent_clients",
+                    "Clients that have asked for messages in the last five minutes.",
+                    QueueStatus::recentClients),
             Measure.age(
                     "oldestAge",
                     "approximate_age_of_oldest_message",

@@ -17,6 +17,7 @@ import io.khlong.internal.engine.store.Key;
 import io.khlong.internal.engine.store.Keyspace;
 import io.khlong.internal.engine.store.StoreReader;
 import io.khlong.internal.kit.Deduplication;
+import io.khlong.internal.kit.RecentReaders;
 import io.khlong.internal.sqs.message.StoredMessage;
 import io.khlong.internal.sqs.settings.QueueSettings;
 import java.time.Duration;
@@ -38,6 +39,7 @@ final class Queue implements StatePart {
     final WaitList watches = new WaitList();
 
     final QueueTraffic traffic = new QueueTraffic();
+    final RecentReaders receivers;
     QueueDefinition definition;
     Backlog backlog;
     private final FifoQuota quota = new FifoQuota();
@@ -49,6 +51,7 @@ final class Queue implements StatePart {
         this.address = machine.address;
         this.enforceQuotas = machine.enforceQuotas;
         this.cache = machine.cache;
+        this.receivers = new RecentReaders(cache);
         this.definition = definition;
         this.backlog = backlog;
         this.space = Keyspace.resource(definition.id());

@@ -11,6 +11,7 @@ import io.khlong.internal.engine.handoff.Sender;
 import io.khlong.internal.engine.machine.Address;
 import io.khlong.internal.engine.machine.Cache;
 import io.khlong.internal.engine.machine.Resettable;
+import io.khlong.internal.engine.machine.Storing;
 import io.khlong.internal.engine.machine.Turn;
 import io.khlong.internal.engine.store.StoreReader;
 import io.khlong.internal.kit.NameIndex;
@@ -28,7 +29,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** One queue name: the queue that has it now, if any, and the wait before the name can be used again. */
-public final class QueueMachine extends ResourceMachine<Queue> implements Protected, Sender, Receiver, Resettable {
+public final class QueueMachine extends ResourceMachine<Queue>
+        implements Protected, Sender, Receiver, Resettable, Storing {
     static final long COOL_DOWN_MILLIS = 60_000;
 
     private static final int VERSION = 1;
@@ -189,5 +191,10 @@ public final class QueueMachine extends ResourceMachine<Queue> implements Protec
     @Override
     public void settled(Turn turn, Address receiver, List<Settlement> settlements) {
         resource().outgoing.settled(turn, settlements);
+    }
+
+    @Override
+    public long storedBytes() {
+        return resource == null ? 0 : resource.backlog.bytes();
     }
 }

@@ -18,7 +18,10 @@ public record QueueStatus(
         long oldestAgeMillis,
         QueueTraffic.Totals traffic,
         @Nullable RedrivePolicy redrivePolicy,
-        @Nullable String lastRefusal) {
+        @Nullable String lastRefusal,
+        long bytes,
+        long waitingPolls,
+        long recentClients) {
     /** Replies with nothing if the queue does not exist. */
     public record Get() implements Command<QueueMachine, Optional<QueueStatus>> {
         @Override
@@ -32,7 +35,10 @@ public record QueueStatus(
                     Math.max(0, turn.now() - queue.backlog.survey().oldestSentAt(turn)),
                     queue.traffic.totals(queue.backlog),
                     queue.settings().redrivePolicy(),
-                    queue.traffic.lastRefusal));
+                    queue.traffic.lastRefusal,
+                    machine.storedBytes(),
+                    QueueConsumers.waitingOn(queue),
+                    QueueConsumers.recentOf(queue, turn.now())));
         }
     }
 }

@@ -5,11 +5,13 @@ import static java.util.Objects.requireNonNullElse;
 import io.khlong.internal.backlog.Slot;
 import io.khlong.internal.engine.machine.Command;
 import io.khlong.internal.engine.machine.Turn;
+import io.khlong.internal.kit.RecentReaders;
 import io.khlong.internal.sqs.message.Receipt;
 import io.khlong.internal.sqs.message.Received;
 import io.khlong.internal.sqs.message.SqsError;
 import io.khlong.internal.sqs.message.StoredMessage;
 import io.khlong.internal.sqs.settings.QueueSettings;
+import io.khlong.internal.wire.client.ClientIdentity;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -22,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param maxBytes limits the reply, though never to less than one message
  * @param resumed whether this is the same call again, after a wait
  * @param shuffleSeed unless it is zero, the messages are drawn at random from the next few, for a fault rule
+ * @param client null if nobody is to be shown as the receiver
  */
 public record Receive(
         int maxMessages,
@@ -30,7 +33,8 @@ public record Receive(
         @Nullable String attemptId,
         long maxBytes,
         boolean resumed,
-        long shuffleSeed)
+        long shuffleSeed,
+        @Nullable ClientIdentity client)
         implements Command<QueueMachine, List<Received>> {
     static final int MAX_IN_FLIGHT = 120_000;
 
@@ -47,7 +51,7 @@ public record Receive(
             @Nullable String attemptId,
             long maxBytes,
             boolean resumed) {
-        this(maxMessages, visibilitySeconds, waitSeconds, attemptId, maxBytes, resumed, 0);
+        this(maxMessages, visibilitySeconds, waitSeconds, attemptId, maxBytes, resumed, 0, null);
     }
 
     /**
@@ -66,6 +70,7 @@ public record Receive(
     @Override
     public List<Received> run(QueueMachine machine, Turn turn) {
         Queue queue = machine.resource();
+        RecentReaders.Entry receiver = client == null ? null : queue.receivers.seen(client, turn.now());
         QueueSettings settings = queue.settings();
         long waitMillis = requireNonNullElse(waitSeconds, settings.waitSeconds()) * 1000L;
         long hiddenUntil = turn.now() + requireNonNullElse(visibilitySeconds, settings.visibilitySeconds()) * 1000L;
@@ -85,7 +90,7 @@ public record Receive(
 
         if (!repeated.isEmpty()) {
             slots.forEach(slot -> queue.backlog.renew(slot, hiddenUntil));
-            return reply(queue, turn, slots, messages);
+            return reply(queue, turn, slots, messages, receiver);
         }
         long deadLetterWait = Math.max(waitMillis, DEAD_LETTER_WAIT_MILLIS);
         if (queue.outgoing.deadLetterTheUsedUp(turn, slots, messages) && turn.waitedMillis() < deadLetterWait) {
@@ -103,7 +108,7 @@ public record Receive(
         if (attempt != null && !slots.isEmpty()) {
             attempt.remember(turn, slots);
         }
-        return reply(queue, turn, slots, messages);
+        return reply(queue, turn, slots, messages, receiver);
     }
 
     private List<Slot> choose(Queue queue, Turn turn, long waitMillis) {
@@ -123,8 +128,17 @@ public record Receive(
         return slots.stream().limit(Math.max(0, wanted)).toList();
     }
 
-    static List<Received> reply(Queue queue, Turn turn, List<Slot> slots, List<StoredMessage> messages) {
+    static List<Received> reply(
+            Queue queue,
+            Turn turn,
+            List<Slot> slots,
+            List<StoredMessage> messages,
+            RecentReaders.@Nullable Entry receiver) {
         queue.traffic.received(slots.size(), turn.now());
+        if (receiver != null) {
+            receiver.calls++;
+            receiver.items += slots.size();
+        }
         List<Received> received = new ArrayList<>(slots.size());
         for (int i = 0; i < slots.size(); i++) {
             turn.replyHolds(slots.get(i).size());
@@ -137,6 +151,6 @@ public record Receive(
     }
 
     private Receive again() {
-        return new Receive(maxMessages, visibilitySeconds, waitSeconds, attemptId, maxBytes, true, shuffleSeed);
+        return new Receive(maxMessages, visibilitySeconds, waitSeconds, attemptId, maxBytes, true, shuffleSeed, client);
     }
 }

@@ -35,6 +35,7 @@ public final class SourceCommands {
                 return Optional.of(refusal);
             }
             Queue queue = machine.resource();
+            queue.receivers.seen(consumer, turn.now());
             List<Slot> next = choose(queue, turn, Math.min(SAMPLE, limits.maxMessages()));
             if (!next.isEmpty()) {
                 long ready = queue.backlog.counts().ready();
@@ -89,8 +90,7 @@ public final class SourceCommands {
             return lease(queue, turn, new ArrayList<>(next.subList(0, messages.size())), messages, bytes);
         }
 
-        private static SourceReply lease(
-                Queue queue, Turn turn, List<Slot> slots, List<StoredMessage> messages, long bytes) {
+        private SourceReply lease(Queue queue, Turn turn, List<Slot> slots, List<StoredMessage> messages, long bytes) {
             // A lease of no time could not be renewed.
             int seconds = Math.max(1, queue.settings().visibilitySeconds());
             queue.outgoing.deadLetterTheUsedUp(turn, slots, messages);
@@ -98,7 +98,7 @@ public final class SourceCommands {
                 queue.backlog.lease(slot, turn.random().nextLong() | 1, turn.now(), turn.now() + seconds * 1000L);
             }
             return new SourceReply.Taken(
-                    Receive.reply(queue, turn, slots, messages),
+                    Receive.reply(queue, turn, slots, messages, queue.receivers.seen(consumer, turn.now())),
                     bytes,
                     queue.backlog.counts().ready(),
                     seconds);

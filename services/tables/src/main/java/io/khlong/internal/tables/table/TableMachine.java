@@ -3,6 +3,7 @@ package io.khlong.internal.tables.table;
 import io.khlong.internal.engine.machine.Address;
 import io.khlong.internal.engine.machine.Cache;
 import io.khlong.internal.engine.machine.Resettable;
+import io.khlong.internal.engine.machine.Storing;
 import io.khlong.internal.engine.machine.Turn;
 import io.khlong.internal.engine.store.StoreReader;
 import io.khlong.internal.kit.ResourceMachine;
@@ -11,7 +12,7 @@ import io.khlong.internal.tables.item.TableError;
 import io.khlong.internal.tables.settings.TableSettings;
 
 /** One table name, and the table that has it now, if any. */
-public final class TableMachine extends ResourceMachine<Table> implements Resettable {
+public final class TableMachine extends ResourceMachine<Table> implements Resettable, Storing {
     TableMachine(Address address, Cache cache) {
         super(address, cache);
     }
@@ -59,5 +60,10 @@ public final class TableMachine extends ResourceMachine<Table> implements Resett
     @Override
     public long residentBytes() {
         return BASE_BYTES + (resource == null ? 0 : resource.residentBytes());
+    }
+
+    @Override
+    public long storedBytes() {
+        return resource == null ? 0 : resource.items.rows.bytes();
     }
 }

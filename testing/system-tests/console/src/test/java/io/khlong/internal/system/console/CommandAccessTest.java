@@ -52,12 +52,17 @@ class CommandAccessTest {
                 "queue delete dead --all",
                 "queue release dead",
                 "queue move dead --dry-run",
+                "queue consumers dead",
+                "stream consumers s",
                 "topic undelivered",
                 "topic resend --all",
                 "stream tail s")) {
             reader.run(command).expect(4);
         }
         reader.feed(letter, "queue load dead -").expect(4);
+        sqs.receiveMessage(call -> call.queueUrl("source"));
+        assertThat(owner.run("queue consumers source --json").json().get(0).findValuesAsString("keyId"))
+                .containsExactly(Keys.OWNER);
         assertThat(keeper.run("queue move dead").expect(4)).contains("sqs:SendMessage", ":source");
         keeper.run("queue move dead --to source").expect(4);
         keeper.feed(letter, "queue load dead -").expect(4);

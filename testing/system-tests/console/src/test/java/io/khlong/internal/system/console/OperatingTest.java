@@ -85,7 +85,7 @@ class OperatingTest {
                     .noneMatch(line -> line.contains("secret"));
             assertThat(lines.get(1))
                     .containsPattern(
-                            "service=sqs operation=SendMessage status=200 ms=[\\d.]+ account=0{12} resource=arn:aws:sqs:us-east-1:0{12}:q id=\\S{36}$");
+                            "service=sqs operation=SendMessage status=200 ms=[\\d.]+ address=127.0.0.1 account=0{12} resource=arn:aws:sqs:us-east-1:0{12}:q id=\\S{36}$");
             assertThat(lines.get(2))
                     .contains("status=400 error=QueueDoesNotExist", "\\u000aReady.\\u2028\\u001b[2J\\\" status=200\"");
             assertThat(lines.get(3)).contains("method=GET path=/_khlong/health status=200");

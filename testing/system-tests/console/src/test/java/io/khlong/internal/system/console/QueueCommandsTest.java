@@ -282,7 +282,8 @@ class QueueCommandsTest {
         assertThat(shell.run("queue list --json").each("name")).hasSize(510).isSorted();
         assertThat(shell.run("queue list q609").expect(0).lines())
                 .containsExactly(
-                        "NAME  READY  IN FLIGHT  DELAYED  OLDEST  NOTE", "q609      1          0        0      0s");
+                        "NAME  READY  IN FLIGHT  DELAYED  OLDEST  SIZE  POLLS  CLIENTS  NOTE",
+                        "q609      1          0        0      0s  57 B      0        0");
         assertThat(shell.run("status").expect(0))
                 .contains("is ready, on 1 node")
                 .containsPattern("queue +510  ready 1, in flight 0");

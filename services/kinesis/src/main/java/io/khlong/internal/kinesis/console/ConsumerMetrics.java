@@ -1,0 +1,28 @@
+package io.khlong.internal.kinesis.console;
+
+import io.khlong.internal.kinesis.stream.ShardLag;
+import io.khlong.internal.plugin.console.SeriesSource;
+import java.util.List;
+import java.util.Map;
+
+/** The metrics of a stream's registered consumers. */
+public final class ConsumerMetrics {
+    public static final SeriesSource<ShardLag.OfConsumer> SOURCE = new SeriesSource<>(
+            StreamKind.INSTANCE.machineKind(),
+            new ShardLag.SumByConsumer(),
+            (stream, consumer) -> Map.of(
+                    SeriesSource.ACCOUNT,
+                    stream.account(),
+                    "region",
+                    stream.region(),
+                    "stream",
+                    stream.name(),
+                    "consumer",
+                    consumer.name()),
+            List.of(SeriesSource.Metric.gauge(
+                    "kinesis_consumer_lag_records",
+                    "Records that it has yet to read, in the shards to which it has subscribed.",
+                    ShardLag.OfConsumer::records)));
+
+    private ConsumerMetrics() {}
+}
