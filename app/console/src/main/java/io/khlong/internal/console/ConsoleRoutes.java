@@ -17,10 +17,12 @@ import io.khlong.internal.plugin.console.ResourceKind;
 import io.khlong.internal.plugin.console.SerialRequests;
 import io.khlong.internal.plugin.console.SeriesSource;
 import io.khlong.internal.plugin.console.StatusCollector;
+import io.khlong.internal.wire.http.Exchange;
 import io.khlong.internal.wire.http.Response;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** The routes of the console, the metrics and the request log. Each loads its code at first use. */
@@ -30,11 +32,18 @@ public final class ConsoleRoutes implements AutoCloseable {
     private final StatusCollector statuses;
     private final RequestMonitor requests;
     private final String version;
+    private final Predicate<Exchange> ready;
     private final SerialRequests questions;
     private final SerialRequests scrapes;
     private final List<ServicePlugin> plugins;
 
-    public ConsoleRoutes(Engine engine, List<ServicePlugin> plugins, RequestMonitor requests, String version) {
+    public ConsoleRoutes(
+            Engine engine,
+            List<ServicePlugin> plugins,
+            RequestMonitor requests,
+            String version,
+            Predicate<Exchange> ready) {
+        this.ready = ready;
         // A single thread, which ends when idle, so that the console takes little from the server's real work.
         background = new DaemonThreads("khlong-console").pool(1);
         this.statuses = new StatusCollector(engine, background);
@@ -62,7 +71,7 @@ public final class ConsoleRoutes implements AutoCloseable {
     }
 
     public List<AdminRoute> all() {
-        return Stream.concat(own().stream(), new ServerRoutes(statuses, this::kinds, version).table().stream())
+        return Stream.concat(own().stream(), new ServerRoutes(statuses, this::kinds, version, ready).table().stream())
                 .toList();
     }
 
@@ -78,7 +87,13 @@ public final class ConsoleRoutes implements AutoCloseable {
                         Access.ACCOUNT,
                         request -> scrapes.join(
                                 request,
-                                () -> new Metrics(statuses, kinds(), sources(), requests.counts()).scrape(request))),
+                                () -> new Metrics(
+                                                statuses,
+                                                kinds(),
+                                                sources(),
+                                                requests.counts(),
+                                                ready.test(request.exchange()))
+                                        .scrape(request))),
                 new AdminRoute("POST", "/_khlong/request-log", Access.SERVER, this::switchRequestLog));
     }
 

@@ -3,6 +3,7 @@ package io.khlong.internal.server;
 import io.khlong.internal.outbound.OutboundOptions;
 import io.khlong.internal.plugin.ServiceOptions;
 import io.khlong.internal.server.config.Resources;
+import io.khlong.internal.server.limits.AccountLimit;
 import io.khlong.internal.server.localstack.LocalStackOptions;
 import io.khlong.internal.server.tls.TlsOptions;
 import java.net.URI;
@@ -31,6 +32,8 @@ public record ServerOptions(
         boolean allowAnonymous,
         SecurityOptions security,
         boolean enforceQuotas,
+        AccountLimit storageLimit,
+        AccountLimit requestLimit,
         boolean testControls,
         boolean logRequests,
         InstantSource wallClock,
@@ -72,6 +75,8 @@ public record ServerOptions(
         private boolean allowAnonymous;
         private SecurityOptions security = SecurityOptions.DEFAULTS;
         private boolean enforceQuotas;
+        private AccountLimit storageLimit = AccountLimit.NONE;
+        private AccountLimit requestLimit = AccountLimit.NONE;
         private boolean testControls;
         private boolean logRequests;
         private InstantSource wallClock = InstantSource.system();
@@ -135,6 +140,12 @@ public record ServerOptions(
             return this;
         }
 
+        public Builder accountLimits(AccountLimit bytes, AccountLimit requestsPerSecond) {
+            storageLimit = bytes;
+            requestLimit = requestsPerSecond;
+            return this;
+        }
+
         public Builder testControls(boolean value) {
             testControls = value;
             return this;
@@ -193,6 +204,8 @@ public record ServerOptions(
                     allowAnonymous,
                     security,
                     enforceQuotas,
+                    storageLimit,
+                    requestLimit,
                     testControls,
                     logRequests,
                     wallClock,

@@ -1,5 +1,6 @@
 package io.khlong.internal.server;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.khlong.internal.console.ConsoleRoutes;
@@ -9,6 +10,7 @@ import io.khlong.internal.engine.memory.MemoryBudget;
 import io.khlong.internal.engine.runtime.Engine;
 import io.khlong.internal.kit.LogLimiter;
 import io.khlong.internal.kit.LogText;
+import io.khlong.internal.kit.StorageTotals;
 import io.khlong.internal.kit.admin.AdminRoute;
 import io.khlong.internal.kit.auth.AccessKeys;
 import io.khlong.internal.kit.auth.Authorizer;
@@ -19,6 +21,9 @@ import io.khlong.internal.plugin.ServiceContext;
 import io.khlong.internal.plugin.ServiceModule;
 import io.khlong.internal.plugin.console.StatusCollector;
 import io.khlong.internal.server.config.Resources;
+import io.khlong.internal.server.limits.RequestLimiter;
+import io.khlong.internal.server.limits.StorageLimiter;
+import io.khlong.internal.server.limits.Throttling;
 import io.khlong.internal.server.localstack.LocalStackRoutes;
 import io.khlong.internal.server.plugins.Plugins;
 import io.khlong.internal.server.testing.TestControls;
@@ -51,6 +56,8 @@ final class Services implements AutoCloseable {
     private Consumer<Resources> declare = resources -> {};
     private volatile ServerOptions latest;
     private @Nullable AccessKeys keys;
+    private @Nullable RequestLimiter requestLimiter;
+    private @Nullable StorageLimiter storageLimiter;
     private @Nullable TestControls testControls;
     private @Nullable ConsoleRoutes console;
 
@@ -74,6 +81,7 @@ final class Services implements AutoCloseable {
                 options.encryptionKeyFile() != null,
                 options.database() != null,
                 embedded,
+                false,
                 options.dataFolder(),
                 baseUrl,
                 outbound,
@@ -82,9 +90,13 @@ final class Services implements AutoCloseable {
     }
 
     List<MachineKind> machineKinds() {
+        return machineKindsOf(modules);
+    }
+
+    static List<MachineKind> machineKindsOf(List<ServiceModule> modules) {
         return Stream.concat(
                         modules.stream().flatMap(module -> module.machineKinds().stream()),
-                        Stream.of(SecretKeeper.MACHINES))
+                        Stream.of(SecretKeeper.MACHINES, StorageTotals.MACHINES))
                 .toList();
     }
 
@@ -107,6 +119,9 @@ final class Services implements AutoCloseable {
         Authorizer authorizer = keys == null ? null : new Authorizer(engine, keys, apis);
         Authenticator authenticator =
                 requireNonNullElse(keys, options.resources().withoutKeys());
+        Throttling throttling = new Throttling(engine, connected);
+        requestLimiter = new RequestLimiter(engine, throttling, keys != null);
+        storageLimiter = new StorageLimiter(engine, throttling);
         List<Interceptor> interceptors = interceptors(authorizer, forAll);
         RestService objects = apis.stream()
                 .filter(RestService.class::isInstance)
@@ -127,9 +142,12 @@ final class Services implements AutoCloseable {
     /** The first is outermost. */
     private List<Interceptor> interceptors(@Nullable Authorizer authorizer, List<Interceptor> forAll) {
         List<Interceptor> chain = new ArrayList<>();
+        chain.add(requireNonNull(requestLimiter));
         if (authorizer != null) {
             chain.add(authorizer);
         }
+        // After the authorizer, so that a stranger does not learn that an account is full.
+        chain.add(requireNonNull(storageLimiter));
         chain.addAll(options.resources().interceptors());
         chain.addAll(forAll);
         // Last, since it may stand in for a handler.
@@ -146,9 +164,21 @@ final class Services implements AutoCloseable {
         }
 
         String version = requireNonNullElse(Services.class.getPackage().getImplementationVersion(), "unpackaged");
-        console = new ConsoleRoutes(engine, Plugins.ALL, requests, version);
+        console = new ConsoleRoutes(
+                engine,
+                Plugins.ALL,
+                requests,
+                version,
+                check -> engine.isReady() && !localStack.scripts().delays(check));
         StatusCollector statuses = console.statuses();
-        modules.forEach(module -> table.addAll(module.adminRoutes(statuses)));
+        for (ServiceModule module : modules) {
+            for (AdminRoute route : module.adminRoutes(statuses)) {
+                table.add(
+                        module.routesThatAddData().contains(route.path())
+                                ? requireNonNull(storageLimiter).guard(route)
+                                : route);
+            }
+        }
         table.addAll(console.all());
         table.addAll(new LocalStackRoutes(engine, localStack.scripts(), Plugins.ALL, version).all());
         return table;
@@ -158,6 +188,12 @@ final class Services implements AutoCloseable {
     void start() {
         modules.forEach(ServiceModule::start);
         applyConfigFile();
+        applyLimits();
+    }
+
+    private void applyLimits() {
+        requireNonNull(requestLimiter).setLimit(latest.requestLimit());
+        requireNonNull(storageLimiter).setLimit(latest.storageLimit());
     }
 
     private void applyConfigFile() {
@@ -166,6 +202,7 @@ final class Services implements AutoCloseable {
 
     /** If a service refuses a resource, it throws, and the keys and settings are as before. */
     void reload(ServerOptions next) {
+        TrialRun.check(next, outbound, baseUrl);
         try {
             adopt(next);
         } catch (RuntimeException refusal) {
@@ -178,6 +215,7 @@ final class Services implements AutoCloseable {
             throw refusal;
         }
         latest = next;
+        applyLimits();
         if (keys != null) {
             keys.replaceWith(next.security().keys());
         }
@@ -201,6 +239,9 @@ final class Services implements AutoCloseable {
     public void close() {
         if (testControls != null) {
             testControls.close();
+        }
+        if (storageLimiter != null) {
+            storageLimiter.close();
         }
         modules.forEach(ServiceModule::close);
         outbound.close();

@@ -11,6 +11,7 @@ import java.nio.file.Path;
  * @param encrypted whether it has a key file for the store
  * @param clustered whether other nodes may share the store, and so take over any resource
  * @param embedded whether it runs inside a program that started it through the Java API
+ * @param trial whether it only tries a config file on an empty store, and so must deliver nothing to the outside
  * @param baseUrl the public URL, or else the bound address: the start of a URL that is made outside any request
  */
 public record ServiceContext(
@@ -21,6 +22,7 @@ public record ServiceContext(
         boolean encrypted,
         boolean clustered,
         boolean embedded,
+        boolean trial,
         Path dataFolder,
         String baseUrl,
         Outbound outbound,

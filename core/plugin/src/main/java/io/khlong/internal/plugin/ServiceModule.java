@@ -8,6 +8,7 @@ import io.khlong.internal.plugin.console.StatusCollector;
 import io.khlong.internal.plugin.fault.ServiceFaults;
 import io.khlong.internal.wire.aws.AwsService;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 
 /** One service as a part of the server. Its methods are called in the order in which they stand here. */
@@ -24,6 +25,16 @@ public interface ServiceModule extends AutoCloseable {
     /** How its calls fail when a fault rule strikes. */
     default ServiceFaults faults(Engine engine) {
         return ServiceFaults.GENERIC;
+    }
+
+    /** Whether the call brings data to store, and so is refused to an account that is at its limit. */
+    default boolean addsData(String operation, Object input) {
+        return false;
+    }
+
+    /** The paths of those of its {@link #adminRoutes} that do. */
+    default Set<String> routesThatAddData() {
+        return Set.of();
     }
 
     default List<TestControl> testControls(Engine engine) {

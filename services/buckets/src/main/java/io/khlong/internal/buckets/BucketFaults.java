@@ -21,8 +21,8 @@ final class BucketFaults implements ServiceFaults {
     private static final ErrorCode INTERNAL_ERROR = ErrorCode.of("InternalError", 500);
 
     @Override
-    public RuntimeException throttling(String operation) {
-        return BucketError.SLOW_DOWN.because(THROTTLED);
+    public RuntimeException throttling(String operation, String reason) {
+        return BucketError.SLOW_DOWN.because(reason);
     }
 
     @Override

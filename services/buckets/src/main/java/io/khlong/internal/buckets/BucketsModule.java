@@ -57,4 +57,9 @@ final class BucketsModule implements ServiceModule {
             transfers.close();
         }
     }
+
+    @Override
+    public boolean addsData(String operation, Object input) {
+        return operation.equals("PutObject") || operation.equals("CopyObject") || operation.startsWith("UploadPart");
+    }
 }

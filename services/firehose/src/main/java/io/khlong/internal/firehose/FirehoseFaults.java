@@ -19,9 +19,9 @@ import java.util.concurrent.CompletableFuture;
 /** How Firehose's calls fail on demand. */
 final class FirehoseFaults implements ServiceFaults {
     @Override
-    public RuntimeException throttling(String operation) {
+    public RuntimeException throttling(String operation, String reason) {
         return (operation.startsWith("PutRecord") ? FirehoseError.SERVICE_UNAVAILABLE : FirehoseError.LIMIT_EXCEEDED)
-                .because(THROTTLED);
+                .because(reason);
     }
 
     @Override

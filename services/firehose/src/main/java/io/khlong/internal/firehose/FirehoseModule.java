@@ -34,7 +34,8 @@ final class FirehoseModule implements ServiceModule {
 
     @Override
     public List<MachineKind> machineKinds() {
-        return List.of(new DeliveryStreams(context.enforceQuotas(), attempt -> runner().dispatch(attempt)));
+        return List.of(new DeliveryStreams(
+                context.enforceQuotas(), context.trial() ? attempt -> {} : attempt -> runner().dispatch(attempt)));
     }
 
     @Override
@@ -97,5 +98,10 @@ final class FirehoseModule implements ServiceModule {
         if (running != null) {
             running.close();
         }
+    }
+
+    @Override
+    public boolean addsData(String operation, Object input) {
+        return operation.startsWith("PutRecord");
     }
 }

@@ -25,12 +25,12 @@ record KinesisFaults(QueueRecordOperations queues) implements ServiceFaults {
     private static final Set<String> ON_RECORDS = Set.of("PutRecord", "PutRecords", "GetRecords", "GetShardIterator");
 
     @Override
-    public RuntimeException throttling(String operation) {
+    public RuntimeException throttling(String operation, String reason) {
         if (operation.contains("QueueRecords")) {
-            return KinesisErrors.THROTTLING.because(THROTTLED);
+            return KinesisErrors.THROTTLING.because(reason);
         }
         return (ON_RECORDS.contains(operation) ? KinesisError.THROUGHPUT_EXCEEDED : KinesisError.LIMIT_EXCEEDED)
-                .because(THROTTLED);
+                .because(reason);
     }
 
     @Override

@@ -48,4 +48,9 @@ record KinesisModule(ServiceContext context) implements ServiceModule {
     public List<AdminRoute> adminRoutes(StatusCollector statuses) {
         return StreamRoutes.table(statuses);
     }
+
+    @Override
+    public boolean addsData(String operation, Object input) {
+        return operation.startsWith("PutRecord");
+    }
 }

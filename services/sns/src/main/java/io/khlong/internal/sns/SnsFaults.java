@@ -20,8 +20,8 @@ import java.util.concurrent.CompletableFuture;
 /** How SNS's calls fail on demand. */
 final class SnsFaults implements ServiceFaults {
     @Override
-    public RuntimeException throttling(String operation) {
-        return SnsError.THROTTLED.because(THROTTLED);
+    public RuntimeException throttling(String operation, String reason) {
+        return SnsError.THROTTLED.because(reason);
     }
 
     @Override

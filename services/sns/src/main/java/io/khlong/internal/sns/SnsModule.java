@@ -15,6 +15,7 @@ import io.khlong.internal.plugin.fault.ServiceFaults;
 import io.khlong.internal.sns.api.InspectionRoutes;
 import io.khlong.internal.sns.api.OwnRoutes;
 import io.khlong.internal.sns.api.SnsService;
+import io.khlong.internal.sns.courier.Carrier;
 import io.khlong.internal.sns.courier.Couriers;
 import io.khlong.internal.sns.delivery.Undelivered;
 import io.khlong.internal.sns.driver.Carriers;
@@ -55,7 +56,7 @@ final class SnsModule implements ServiceModule {
         return List.of(
                 new Topics(
                         signer, context.enforceQuotas(), context.enforcePolicies(), !options.unsignedQueueEnvelopes()),
-                new Couriers(carriers),
+                new Couriers(context.trial() ? Carrier.IDLE : carriers),
                 new Applications(),
                 SmsAccount.MACHINES,
                 Unsent.MACHINES,
@@ -97,5 +98,10 @@ final class SnsModule implements ServiceModule {
     public void close() {
         signer.close();
         carriers.close();
+    }
+
+    @Override
+    public boolean addsData(String operation, Object input) {
+        return operation.startsWith("Publish");
     }
 }

@@ -33,8 +33,8 @@ import java.util.function.BooleanSupplier;
 /** How SQS's calls fail on demand. */
 record SqsFaults(Engine engine) implements ServiceFaults {
     @Override
-    public RuntimeException throttling(String operation) {
-        return SqsError.THROTTLED.because(THROTTLED);
+    public RuntimeException throttling(String operation, String reason) {
+        return SqsError.THROTTLED.because(reason);
     }
 
     @Override

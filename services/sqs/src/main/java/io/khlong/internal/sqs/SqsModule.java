@@ -7,6 +7,7 @@ import io.khlong.internal.kit.token.TokenSeal;
 import io.khlong.internal.plugin.KmsRules;
 import io.khlong.internal.plugin.ServiceContext;
 import io.khlong.internal.plugin.ServiceModule;
+import io.khlong.internal.plugin.console.AdminApi;
 import io.khlong.internal.plugin.console.SerialRequests;
 import io.khlong.internal.plugin.console.StatusCollector;
 import io.khlong.internal.plugin.fault.ServiceFaults;
@@ -17,6 +18,7 @@ import io.khlong.internal.sqs.queue.Queues;
 import io.khlong.internal.wire.aws.AwsService;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 
 /** SQS, as a part of the server. */
 record SqsModule(ServiceContext context) implements ServiceModule {
@@ -49,5 +51,15 @@ record SqsModule(ServiceContext context) implements ServiceModule {
         routes.add(
                 new AdminRoute(AdminRoute.ANY_METHOD, MessagesRoute.PATH + "/*", AdminRoute.Access.ACCOUNT, messages));
         return routes;
+    }
+
+    @Override
+    public boolean addsData(String operation, Object input) {
+        return operation.startsWith("SendMessage");
+    }
+
+    @Override
+    public Set<String> routesThatAddData() {
+        return Set.of(AdminApi.PREFIX + "queue/load");
     }
 }

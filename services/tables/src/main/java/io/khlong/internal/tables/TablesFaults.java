@@ -26,9 +26,9 @@ import java.util.stream.Collectors;
 /** How the calls on tables fail on demand. A batch's entries fail as they do on AWS: they come back unprocessed. */
 final class TablesFaults implements ServiceFaults {
     @Override
-    public RuntimeException throttling(String operation) {
+    public RuntimeException throttling(String operation, String reason) {
         boolean onItems = operation.contains("Item") || operation.equals("Query") || operation.equals("Scan");
-        return (onItems ? TablesErrors.PROVISIONED_THROUGHPUT_EXCEEDED : TablesErrors.THROTTLING).because(THROTTLED);
+        return (onItems ? TablesErrors.PROVISIONED_THROUGHPUT_EXCEEDED : TablesErrors.THROTTLING).because(reason);
     }
 
     @Override

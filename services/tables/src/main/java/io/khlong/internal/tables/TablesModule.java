@@ -6,6 +6,8 @@ import io.khlong.internal.plugin.KmsRules;
 import io.khlong.internal.plugin.ServiceModule;
 import io.khlong.internal.plugin.fault.ServiceFaults;
 import io.khlong.internal.tables.api.TablesService;
+import io.khlong.internal.tables.model.BatchWriteItemInput;
+import io.khlong.internal.tables.model.TransactWriteItemsInput;
 import io.khlong.internal.tables.table.Tables;
 import io.khlong.internal.wire.aws.AwsService;
 import java.util.List;
@@ -30,5 +32,18 @@ record TablesModule() implements ServiceModule {
     @Override
     public ServiceFaults faults(Engine engine) {
         return new TablesFaults();
+    }
+
+    @Override
+    public boolean addsData(String operation, Object input) {
+        if (input instanceof BatchWriteItemInput batch) {
+            return batch.requestItems().values().stream()
+                    .flatMap(List::stream)
+                    .anyMatch(write -> write.putRequest() != null);
+        }
+        if (input instanceof TransactWriteItemsInput transaction) {
+            return transaction.transactItems().stream().anyMatch(item -> item.put() != null || item.update() != null);
+        }
+        return operation.equals("PutItem") || operation.equals("UpdateItem");
     }
 }

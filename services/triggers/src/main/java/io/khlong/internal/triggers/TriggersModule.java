@@ -58,7 +58,7 @@ final class TriggersModule implements ServiceModule, TriggerDriver {
 
     @Override
     public Runnable dispatch(Batch batch) {
-        return closed ? () -> {} : running().runner.dispatch(batch);
+        return closed || context.trial() ? () -> {} : running().runner.dispatch(batch);
     }
 
     @Override
@@ -75,8 +75,8 @@ final class TriggersModule implements ServiceModule, TriggerDriver {
     public ServiceFaults faults(Engine engine) {
         return new ServiceFaults() {
             @Override
-            public RuntimeException throttling(String operation) {
-                return TriggersErrors.TOO_MANY_REQUESTS.because(THROTTLED);
+            public RuntimeException throttling(String operation, String reason) {
+                return TriggersErrors.TOO_MANY_REQUESTS.because(reason);
             }
 
             @Override

@@ -18,18 +18,21 @@ import io.khlong.internal.plugin.console.Scopes;
 import io.khlong.internal.plugin.console.StatusCollector;
 import io.khlong.internal.wire.aws.Caller;
 import io.khlong.internal.wire.aws.Failures;
+import io.khlong.internal.wire.http.Exchange;
 import io.khlong.internal.wire.text.Alphabet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The part of the admin API that belongs to no one service. */
-public record ServerRoutes(StatusCollector statuses, Supplier<List<ResourceKind<?>>> kinds, String version) {
+public record ServerRoutes(
+        StatusCollector statuses, Supplier<List<ResourceKind<?>>> kinds, String version, Predicate<Exchange> ready) {
     private static final int PAGE_RESOURCES = 500;
 
     /** {@code account} is the one that the caller's key or signature stands for. */
@@ -85,8 +88,8 @@ public record ServerRoutes(StatusCollector statuses, Supplier<List<ResourceKind<
                 .map(kind -> new Kind(kind.name(), keysOf(kind, Measure.Type.GAUGE), keysOf(kind, Measure.Type.AGE)))
                 .toList();
         return asked.thenCompose(done -> Scopes.of(engine, all, request))
-                .thenApply(scopes ->
-                        new Status(engine.isReady(), engine.nodes(), disk, described, numbers, scopes.scopes()));
+                .thenApply(scopes -> new Status(
+                        ready.test(request.exchange()), engine.nodes(), disk, described, numbers, scopes.scopes()));
     }
 
     private static List<String> keysOf(ResourceKind<?> kind, Measure.Type type) {

@@ -26,7 +26,11 @@ import java.util.zip.GZIPOutputStream;
 
 /** Answers a Prometheus scrape. Nothing is sampled between scrapes: each asks this node's machines afresh. */
 public record Metrics(
-        StatusCollector statuses, List<ResourceKind<?>> kinds, List<SeriesSource<?>> sources, RequestCounts requests) {
+        StatusCollector statuses,
+        List<ResourceKind<?>> kinds,
+        List<SeriesSource<?>> sources,
+        RequestCounts requests,
+        boolean ready) {
     public CompletableFuture<Response> scrape(AdminRequest request) {
         CompletableFuture<Stream<MetricSnapshot>> all = statuses.engine()
                 .setAside()
@@ -50,7 +54,8 @@ public record Metrics(
         boolean gzip = requireNonNullElse(request.exchange().header("accept-encoding"), "")
                 .contains("gzip");
         return all.thenApplyAsync(
-                resources -> respond(Stream.concat(resources, ServerFamilies.of(statuses.engine(), requests)), gzip),
+                resources ->
+                        respond(Stream.concat(resources, ServerFamilies.of(statuses.engine(), requests, ready)), gzip),
                 statuses.background());
     }
 

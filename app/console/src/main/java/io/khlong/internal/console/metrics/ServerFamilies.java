@@ -20,7 +20,7 @@ final class ServerFamilies {
 
     private ServerFamilies() {}
 
-    static Stream<MetricSnapshot> of(Engine engine, RequestCounts requests) {
+    static Stream<MetricSnapshot> of(Engine engine, RequestCounts requests, boolean ready) {
         Family answered = new Family("requests", "Calls of the AWS APIs, by the HTTP status of the answer.");
         requests.snapshot()
                 .forEach((key, count) -> answered.add(
@@ -36,7 +36,7 @@ final class ServerFamilies {
         Stream<MetricSnapshot> general = Stream.of(
                 answered.asCounter(),
                 commits(engine.commitLatency()),
-                gauge("ready", "1 while the health check passes.", engine.isReady() ? 1 : 0),
+                gauge("ready", "1 while the health check passes.", ready ? 1 : 0),
                 gauge(
                         "heap_used_bytes",
                         "Java heap in use, garbage included.",

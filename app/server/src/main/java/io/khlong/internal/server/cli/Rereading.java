@@ -10,8 +10,14 @@ import picocli.CommandLine.ParameterException;
 
 /** Works a server's settings out again: from the arguments and variables of its start, and its files as they are now. */
 record Rereading(List<String> arguments, SettingSources atStart) implements Supplier<Reloader.Reread> {
-    private static final Set<String> RELOADED =
-            Set.of("access-keys", "key-policy", "tls-cert", "tls-key", "table-schema");
+    private static final Set<String> RELOADED = Set.of(
+            "access-keys",
+            "key-policy",
+            "tls-cert",
+            "tls-key",
+            "table-schema",
+            "account-storage-limit",
+            "account-request-limit");
 
     @Override
     public Reloader.Reread get() {

@@ -42,6 +42,9 @@ final class ServeCommand implements Runnable {
     private final SecurityFlags security = new SecurityFlags();
 
     @Mixin
+    private final LimitFlags limits = new LimitFlags();
+
+    @Mixin
     private final OutboundFlags outbound = new OutboundFlags();
 
     private final List<ServiceFlags> services = new ArrayList<>();
@@ -148,6 +151,7 @@ final class ServeCommand implements Runnable {
     ServerOptions toOptions() {
         store.applyTo(options, advertiseUrl, Set.copyOf(changingSettings));
         options.resources(file.resources());
+        limits.applyTo(options);
         services.forEach(flags -> options.service(flags.toOptions()));
         file.notices()
                 .forEach(notice -> System.getLogger(ConfigFile.class.getName())

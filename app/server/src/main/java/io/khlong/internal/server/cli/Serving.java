@@ -6,6 +6,7 @@ import io.khlong.internal.server.ServerOptions;
 import io.khlong.internal.server.plugins.Plugins;
 import io.khlong.internal.server.tls.TlsOptions;
 import java.net.URI;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 
 /** Gives the process over to a server: tells of its start, and ties its end to the process's. */
@@ -14,11 +15,14 @@ final class Serving {
 
     /** Returns once the server is ready. Its threads keep the process alive. */
     static void start(ServerOptions options, Rereading files) {
-        KhlongServer server = KhlongServer.start(options, files);
+        // Before the start, during which the signal would otherwise end the process.
+        CompletableFuture<KhlongServer> started = new CompletableFuture<>();
         Sighup.onSignal(() -> {
             // The reload logs its own outcome.
-            var unused = server.reload();
+            var unused = started.thenCompose(KhlongServer::reload);
         });
+        KhlongServer server = KhlongServer.start(options, files);
+        started.complete(server);
         // Halting loses nothing that was acknowledged, and lets a supervisor restart the server.
         server.whenBroken(cause -> {
             Main.report(String.valueOf(cause.getMessage()));

@@ -19,6 +19,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** The resources that a config file declares. Reading them checks their form; the services check the rest. */
@@ -113,15 +114,23 @@ public final class Resources {
      * @throws StartException that names the place of whatever a service refuses
      */
     public void apply(Engine engine, List<AwsService> services, List<Interceptor> interceptors, String baseUrl) {
-        if (arns.isEmpty()) {
-            return;
+        if (!isEmpty()) {
+            Applier applier = new Applier(engine, services, interceptors, baseUrl);
+            forEachStep(step -> step.accept(applier));
         }
-        Applier applier = new Applier(engine, services, interceptors, baseUrl);
+    }
+
+    public boolean isEmpty() {
+        return arns.isEmpty();
+    }
+
+    /** In the order in which to take them. */
+    public void forEachStep(Consumer<Consumer<Applier>> action) {
         for (List<Declared> ofKind : byKind.values()) {
             int steps = ofKind.isEmpty() ? 0 : ofKind.get(0).steps().size();
             for (int step = 0; step < steps; step++) {
                 for (Declared resource : ofKind) {
-                    resource.steps().get(step).accept(applier);
+                    action.accept(resource.steps().get(step));
                 }
             }
         }

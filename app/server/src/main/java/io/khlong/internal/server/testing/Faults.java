@@ -130,7 +130,7 @@ public final class Faults implements Interceptor {
         for (ActiveRule active : matching) {
             if (active.rule.effect() == Effect.THROTTLE && active.strike()) {
                 return CompletableFuture.failedFuture(
-                        service.throttling(call.operation().name()));
+                        service.throttling(call.operation().name(), ServiceFaults.THROTTLED));
             }
             if (active.rule.effect() == Effect.ERROR && active.strike()) {
                 return CompletableFuture.failedFuture(

@@ -19,7 +19,9 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.LongAdder;
@@ -191,6 +193,16 @@ public final class Engine {
                     done.complete(Done.DONE);
                 })
                 .thenApply(done -> List.copyOf(found));
+    }
+
+    /** What the resources on this node {@linkplain Storing store}, by account. */
+    public CompletableFuture<Map<String, Long>> storedBytes() {
+        Map<String, Long> byAccount = new ConcurrentHashMap<>();
+        return onEveryLoop((worker, done) -> {
+                    worker.owned.partitions().forEach(partition -> partition.addStoredBytesTo(byAccount));
+                    done.complete(Done.DONE);
+                })
+                .thenApply(done -> byAccount);
     }
 
     public MemoryBudget memory() {

@@ -5,6 +5,7 @@ import io.khlong.internal.engine.machine.Command;
 import io.khlong.internal.engine.machine.Done;
 import io.khlong.internal.engine.machine.Machine;
 import io.khlong.internal.engine.machine.SetAside;
+import io.khlong.internal.engine.machine.Storing;
 import io.khlong.internal.engine.machine.Turn;
 import io.khlong.internal.engine.machine.WaitList;
 import io.khlong.internal.engine.store.Write;
@@ -13,6 +14,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -311,6 +313,15 @@ final class Host {
     void wakeParkedCalls() {
         List.copyOf(parked).forEach(call -> call.wake(false));
         drain();
+    }
+
+    void addStoredBytesTo(Map<String, Long> byAccount) {
+        if (machine instanceof Storing holder) {
+            long bytes = holder.storedBytes();
+            if (bytes > 0) {
+                byAccount.merge(holder.ownerAt(address), bytes, Long::sum);
+            }
+        }
     }
 
     boolean isVacant() {

@@ -95,6 +95,10 @@ final class Partition {
         List.copyOf(hosts.values()).forEach(Host::wakeParkedCalls);
     }
 
+    void addStoredBytesTo(Map<String, Long> byAccount) {
+        hosts.values().forEach(host -> host.addStoredBytesTo(byAccount));
+    }
+
     Stream<Address> addresses() {
         return hosts.values().stream().filter(host -> !host.isVacant()).map(host -> host.address);
     }

@@ -10,9 +10,11 @@ public interface ServiceFaults {
     String FAILED = "A fault rule made this fail.";
     String THROTTLED = "Rate exceeded. A fault rule throttled this call.";
 
-    ServiceFaults GENERIC = operation -> ErrorCode.of("Throttling", 400).because(THROTTLED);
+    ServiceFaults GENERIC =
+            (operation, reason) -> ErrorCode.of("Throttling", 400).because(reason);
 
-    RuntimeException throttling(String operation);
+    /** The error that its clients retry after a pause. An account's limits use it too. */
+    RuntimeException throttling(String operation, String reason);
 
     default ErrorCode internalError() {
         return ErrorCode.INTERNAL_FAILURE;

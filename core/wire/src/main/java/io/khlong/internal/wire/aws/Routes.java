@@ -54,7 +54,9 @@ public final class Routes {
         for (int index = interceptors.size() - 1; index >= 0; index--) {
             Interceptor interceptor = interceptors.get(index);
             Handler<I, O> next = chain;
-            chain = (input, request) -> interceptor.intercept(new AwsCall<>(service, operation, input, request, next));
+            chain = (input, request) -> interceptor.isActive()
+                    ? interceptor.intercept(new AwsCall<>(service, operation, input, request, next))
+                    : next.handle(input, request);
         }
         return chain;
     }

@@ -174,7 +174,7 @@ public final class BucketMachine extends ResourceMachine<StoredBucket>
 
     @Override
     public long storedBytes() {
-        return resource == null ? 0 : resource.totals.bytes;
+        return resource == null ? 0 : resource.totals.bytes + resource.totals.uploadBytes;
     }
 
     @Override

@@ -10,14 +10,15 @@ import java.util.Arrays;
 
 /** What a bucket counts and stores. It is written once in each commit that changes it. */
 final class BucketTotals implements StatePart {
-    private static final int VERSION = 1;
+    private static final int VERSION = 2;
 
     private final Key key;
-    private long[] saved = new long[7];
+    private long[] saved = new long[8];
 
     long objects;
     long bytes;
     long uploads;
+    long uploadBytes;
 
     /** Of the latest change. */
     long sequence;
@@ -41,7 +42,7 @@ final class BucketTotals implements StatePart {
     }
 
     private long[] values() {
-        return new long[] {objects, bytes, uploads, sequence, sweepAt, undelivered, undeliveredSince};
+        return new long[] {objects, bytes, uploads, sequence, sweepAt, undelivered, undeliveredSince, uploadBytes};
     }
 
     @Override
@@ -56,6 +57,7 @@ final class BucketTotals implements StatePart {
             sweepAt = in.number();
             undelivered = in.number();
             undeliveredSince = in.number();
+            uploadBytes = in.version() < 2 ? 0 : in.number();
             saved = values();
         }
     }

@@ -85,7 +85,7 @@ final class ExpirySweep implements StatePart {
 
     private void expire(Turn turn, StoredUpload upload) {
         if (isDue(turn, ExpiryRule.of(bucket.settings.expiry(), upload))) {
-            bucket.multiparts.abort(turn, upload.id());
+            bucket.multiparts.abort(turn, upload);
             bucket.traffic.uploadsExpired++;
         }
     }

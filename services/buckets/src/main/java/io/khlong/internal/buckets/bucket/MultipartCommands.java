@@ -44,7 +44,8 @@ public final class MultipartCommands {
                     exists,
                     algorithm,
                     composite,
-                    bucket.completed(metadata));
+                    bucket.completed(metadata),
+                    0);
             bucket.multiparts.add(turn, upload);
             return new Begun(upload, ExpiryRule.of(bucket.settings.expiry(), upload));
         }
@@ -85,7 +86,7 @@ public final class MultipartCommands {
             condition.check(upload, old);
             Map<Integer, StoredPart> uploaded = bucket.multiparts.partsOf(turn, id);
             PartList.Assembly whole = list.assemble(upload, uploaded);
-            bucket.multiparts.complete(turn, id, uploaded, whole.parts());
+            bucket.multiparts.complete(turn, upload, uploaded, whole.parts());
             StoredObject object = new StoredObject(
                     id.content(),
                     whole.size(),
@@ -104,7 +105,7 @@ public final class MultipartCommands {
         @Override
         public Done run(BucketMachine machine, Turn turn) {
             Multiparts uploads = machine.resource().multiparts;
-            uploads.abort(turn, uploads.require(turn, id).id());
+            uploads.abort(turn, uploads.require(turn, id));
             return Done.DONE;
         }
     }

@@ -46,12 +46,16 @@ final class Multiparts {
         Key row = bucket.layout.parts(id).number(number);
         // One read for both rows.
         var unused = turn.getAll(List.of(bucket.layout.upload(id), row));
-        require(turn, id);
+        StoredUpload upload = require(turn, id);
         byte[] old = turn.get(row);
         Blob blob = bucket.keep(turn, content);
-        if (old != null) {
-            StoredPart.decode(old).forEach(part -> free(turn, id, part));
+        long growth = content.size();
+        for (StoredPart replaced : old == null ? List.<StoredPart>of() : StoredPart.decode(old)) {
+            free(turn, id, replaced);
+            growth -= replaced.size();
         }
+        turn.put(bucket.layout.upload(id), upload.grownBy(growth).encode());
+        bucket.totals.uploadBytes += growth;
         StoredPart part = new StoredPart(
                 number, blob.part(), content.size(), content.md5(), content.checksum(), StoredBucket.timestamp(turn));
         turn.put(row, StoredPart.encode(List.of(part)));
@@ -70,7 +74,8 @@ final class Multiparts {
     }
 
     /** Ends an upload whose listed parts have become an object, and frees the others. */
-    void complete(Turn turn, UploadId id, Map<Integer, StoredPart> uploaded, List<StoredPart> listed) {
+    void complete(Turn turn, StoredUpload upload, Map<Integer, StoredPart> uploaded, List<StoredPart> listed) {
+        UploadId id = upload.id();
         Map<Integer, StoredPart> unlisted = new HashMap<>(uploaded);
         listed.forEach(part -> unlisted.remove(part.number()));
         unlisted.values().forEach(part -> free(turn, id, part));
@@ -81,17 +86,19 @@ final class Multiparts {
         } else {
             uploaded.keySet().forEach(number -> turn.delete(rows.number(number)));
         }
-        remove(turn, id);
+        remove(turn, upload);
     }
 
-    void abort(Turn turn, UploadId id) {
+    void abort(Turn turn, StoredUpload upload) {
+        UploadId id = upload.id();
         turn.deletePrefix(bucket.layout.parts(id));
         bucket.leases.discard(turn, new Blob(id.content(), 0), BlobLeases.UNCOUNTED);
-        remove(turn, id);
+        remove(turn, upload);
     }
 
-    private void remove(Turn turn, UploadId id) {
-        turn.delete(bucket.layout.upload(id));
+    private void remove(Turn turn, StoredUpload upload) {
+        turn.delete(bucket.layout.upload(upload.id()));
+        bucket.totals.uploadBytes -= upload.bytes();
         bucket.totals.uploads--;
     }
 

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param keyExisted whether its key had an object when it began
  * @param algorithm null if the client chose none
+ * @param bytes of its parts so far
  */
 public record StoredUpload(
         UploadId id,
@@ -19,8 +20,9 @@ public record StoredUpload(
         boolean keyExisted,
         @Nullable ChecksumKind algorithm,
         boolean composite,
-        ObjectMetadata metadata) {
-    private static final int VERSION = 1;
+        ObjectMetadata metadata,
+        long bytes) {
+    private static final int VERSION = 2;
 
     /** That in which its parts' checksums are kept. */
     public ChecksumKind checksumKind() {
@@ -35,6 +37,10 @@ public record StoredUpload(
         return algorithm == null ? null : composite ? ObjectChecksum.COMPOSITE : ObjectChecksum.FULL_OBJECT;
     }
 
+    public StoredUpload grownBy(long more) {
+        return new StoredUpload(id, initiatedAt, initiator, keyExisted, algorithm, composite, metadata, bytes + more);
+    }
+
     public byte[] encode() {
         Encoder out = new Encoder(VERSION)
                 .number(id.sequence())
@@ -46,7 +52,7 @@ public record StoredUpload(
                 .flag(keyExisted)
                 .text(requireNonNullElse(algorithmName(), ""))
                 .flag(composite);
-        return metadata.encode(out).toBytes();
+        return metadata.encode(out).number(bytes).toBytes();
     }
 
     /** Null unless the row is that of this very upload. Its key holds only part of the id. */
@@ -64,6 +70,7 @@ public record StoredUpload(
                 in.flag(),
                 ChecksumKind.named(in.text()),
                 in.flag(),
-                ObjectMetadata.decode(in));
+                ObjectMetadata.decode(in),
+                in.version() < 2 ? 0 : in.number());
     }
 }

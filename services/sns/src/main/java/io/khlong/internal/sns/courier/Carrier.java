@@ -6,6 +6,17 @@ import io.khlong.internal.sns.delivery.Route;
 
 /** The driver that makes a courier's calls to the outside. */
 public interface Carrier {
+    /** Never makes a call. */
+    Carrier IDLE = new Carrier() {
+        @Override
+        public void carry(Attempt attempt) {}
+
+        @Override
+        public int maxOpenCalls(Route route) {
+            return 1;
+        }
+    };
+
     /** One try at a delivery. The token tells it from a try before a restart. */
     record Attempt(Address courier, long sequence, long token, Delivery delivery) {}
 

@@ -10,6 +10,7 @@ import io.khlong.internal.system.support.RawAws;
 import io.khlong.internal.system.support.RawHttp;
 import io.khlong.internal.system.support.ServerProcess;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.URI;
 import java.nio.file.Files;
@@ -150,6 +151,22 @@ class FullDiskTest {
             Files.delete(inside("filler"));
             assertThat(RawHttp.post(flush, "").statusCode()).isEqualTo(200);
             assertThat(inside("data/buckets/out")).isNotEmptyDirectory();
+        }
+    }
+
+    @Test
+    void aBackupIsCutOffBeforeItsSnapshotFillsTheDisk() throws IOException {
+        try (ServerProcess server = serve("--disk-reserve", "64MiB")) {
+            assertThat(new NumberedQueue(server.endpoint(), 900_000).send(server.endpoint(), 30))
+                    .isNull();
+            try (InputStream backup =
+                    server.endpoint().resolve("/_khlong/api/v1/export").toURL().openStream()) {
+                fillDisk();
+                Await.until(
+                        "the backup gives way",
+                        () -> contentOf(folder.resolve("errors").toFile()).contains("needs the space"));
+                assertThatThrownBy(backup::readAllBytes).isInstanceOf(IOException.class);
+            }
         }
     }
 

@@ -14,6 +14,7 @@ import io.khlong.internal.system.support.Clients;
 import io.khlong.internal.system.support.Keys;
 import io.khlong.internal.system.support.RawAws;
 import io.khlong.internal.system.support.ServerProcess;
+import io.khlong.internal.system.support.StandIn;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
@@ -145,6 +146,35 @@ class ReloadTest {
                             .attributes())
                     .containsEntry(QueueAttributeName.VISIBILITY_TIMEOUT, "40");
             assertThatThrownBy(sqs::listQueues).hasMessageContaining("not authorized");
+        }
+    }
+
+    @Test
+    void aBadFileMakesNothingAndSendsNothing() throws IOException {
+        try (KhlongServer server = startWith("queues: [first]");
+                StandIn subscriber = new StandIn(request -> new StandIn.Reply(200, ""))) {
+            RawAws aws = new RawAws(server.endpoint());
+            aws.sqs("CreateQueue", "{'QueueName': 'undeclared'}");
+            String good = """
+        queues: {added: {dead-letter-queue: '%s', max-receive-count: 3}}
+        topics: {events: {subscriptions: [{url: '%s'}]}}
+        """.formatted(RawAws.arn("sqs", "undeclared"), subscriber.url());
+
+            for (String mistake : List.of(
+                    "streams: {s: {retention-period-hours: 1}}",
+                    "buckets: [Not_A_Name]",
+                    "triggers: {t: {queue: added, function: nowhere}}")) {
+                configure(good + mistake);
+                assertThatThrownBy(() -> server.reload().join()).hasMessageContaining("line 3");
+            }
+            assertThat(aws.sqs("ListQueues", "{}").path("QueueUrls")).hasSize(2);
+            assertThat(aws.sns("ListTopics").toString()).doesNotContain("events");
+            assertThat(subscriber.requests).isEmpty();
+
+            configure(good);
+            server.reload().join();
+            assertThat(aws.sqs("ListQueues", "{}").path("QueueUrls")).hasSize(3);
+            Await.until("the subscriber is asked once", () -> subscriber.requests.size() == 1);
         }
     }
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.khlong.internal.system.support.Await;
 import io.khlong.internal.system.support.RawAws;
+import io.khlong.internal.system.support.RawHttp;
 import java.math.BigInteger;
 import java.time.Duration;
 import java.util.List;
@@ -103,6 +104,10 @@ final class SqsState implements KeptState {
 
     @Override
     public void check(Site site) {
+        JsonNode listed = RawAws.JSON.readTree(
+                RawHttp.get(site.aws().endpoint() + "/_khlong/api/v1/resources?kind=queue&prefix=plain")
+                        .body());
+        assertThat(listed.at("/resources/0/numbers/bytes").asLong()).isBetween(100_000L, 100_500L);
         checkPlainQueues(site);
         if (site.notes().containsKey("refused id")) {
             // The next hand-off reads the refusal that the dead-letter queue has stored.
