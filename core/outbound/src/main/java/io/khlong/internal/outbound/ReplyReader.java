@@ -11,6 +11,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.stream.Stream;
 import org.apache.hc.core5.concurrent.FutureCallback;
 import org.apache.hc.core5.http.EntityDetails;
 import org.apache.hc.core5.http.Header;
@@ -32,6 +33,7 @@ final class ReplyReader implements AsyncResponseConsumer<Void> {
     private final Map<String, String> headers = new HashMap<>();
     private final ByteArrayOutputStream body = new ByteArrayOutputStream();
     private int status;
+    private List<String> cookies = List.of();
     private long expectedBytes;
     private boolean askedForMemory;
     private @Nullable FutureCallback<Void> exchange;
@@ -69,6 +71,9 @@ final class ReplyReader implements AsyncResponseConsumer<Void> {
         expectedBytes = entity == null || entity.getContentLength() < 0
                 ? maxBytes
                 : Math.min(maxBytes, entity.getContentLength());
+        cookies = Stream.of(response.getHeaders("Set-Cookie"))
+                .map(Header::getValue)
+                .toList();
         for (Header header : response.getHeaders()) {
             headers.merge(header.getName().toLowerCase(Locale.ROOT), header.getValue(), (a, b) -> a + ", " + b);
         }
@@ -103,14 +108,14 @@ final class ReplyReader implements AsyncResponseConsumer<Void> {
         body.writeBytes(bytes);
         progress.add(bytes.length);
         if (source.hasRemaining()) {
-            reply.complete(new HttpReply(status, headers, body.toByteArray(), true));
+            reply.complete(new HttpReply(status, headers, cookies, body.toByteArray(), true));
             throw new IOException("The reply is longer than " + maxBytes + " bytes");
         }
     }
 
     @Override
     public void streamEnd(@Nullable List<? extends Header> trailers) {
-        reply.complete(new HttpReply(status, headers, body.toByteArray(), false));
+        reply.complete(new HttpReply(status, headers, cookies, body.toByteArray(), false));
         requireNonNull(exchange).completed(null);
     }
 

@@ -10,6 +10,7 @@ import io.khlong.internal.plugin.cli.Terminal;
 import io.khlong.internal.plugin.cli.TextTable;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
@@ -52,6 +53,11 @@ final class StatusCommand extends ClientCommand {
         }
         if (troubled > 0) {
             throw ExitStatus.NEEDS_ATTENTION.because("Something is wrong with " + Amounts.count(troubled, "resource"));
+        }
+        for (Map.Entry<String, JsonNode> number : status.path("numbers").properties()) {
+            if (number.getValue().asLong() > 0) {
+                throw ExitStatus.NEEDS_ATTENTION.because("The account has " + words(number.getKey()));
+            }
         }
     }
 

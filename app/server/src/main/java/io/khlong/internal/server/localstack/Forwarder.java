@@ -136,7 +136,7 @@ public final class Forwarder implements AutoCloseable {
         for (String name : exchange.headerNames()) {
             String lowerCase = name.toLowerCase(Locale.ROOT);
             if (!OF_ONE_CONNECTION.contains(lowerCase) && !lowerCase.startsWith("x-http2-")) {
-                headers.put(lowerCase, String.join(",", exchange.headers(name)));
+                headers.put(lowerCase, String.join(lowerCase.equals("cookie") ? "; " : ",", exchange.headers(name)));
             }
         }
         String target = exchange.path() + (exchange.query().isEmpty() ? "" : "?" + exchange.query());
@@ -169,7 +169,9 @@ public final class Forwarder implements AutoCloseable {
             boolean lengthOfHead =
                     name.equals("content-length") && exchange.method().equals("HEAD");
             // Which pages may read a reply is for this server's --cors-origin to say.
-            if (lengthOfHead || (!OF_ONE_CONNECTION.contains(name) && !name.startsWith("access-control-"))) {
+            if (name.equals("set-cookie")) {
+                reply.cookies().forEach(cookie -> response.addHeader(name, cookie));
+            } else if (lengthOfHead || (!OF_ONE_CONNECTION.contains(name) && !name.startsWith("access-control-"))) {
                 response.header(name, value);
             }
         });

@@ -36,6 +36,11 @@ public final class HttpServer implements AutoCloseable {
      */
     private static final int SOCKETS_PER_TURN = 16;
 
+    static {
+        // Netty wants a hardware address only for its channels' ids, and warns on a machine that has none.
+        System.getProperties().putIfAbsent("io.netty.machineId", "02:00:00:00:00:01");
+    }
+
     private final EventLoopGroup loops;
     private final Capacity capacity;
     private final Channel listener;

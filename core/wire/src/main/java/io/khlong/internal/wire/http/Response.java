@@ -76,11 +76,17 @@ public final class Response {
 
     /** Replaces any header of that name. */
     public Response header(CharSequence name, CharSequence value) {
+        message.headers().remove(name);
+        return addHeader(name, value);
+    }
+
+    /** Keeps any earlier values. */
+    public Response addHeader(CharSequence name, CharSequence value) {
         if (HttpHeaderValidationUtil.validateValidHeaderValue(value) >= 0) {
             message.release();
             throw new IllegalArgumentException("Not a valid value for the header " + name);
         }
-        message.headers().set(name, value);
+        message.headers().add(name, value);
         return this;
     }
 

@@ -87,6 +87,11 @@ final class SentMessages {
 
     CompletableFuture<Response> dismiss() {
         request.refuseOtherParameters("accountId", "region", kind.filter);
+        // As from a shell variable that was never set.
+        if (recipient == null && request.parameter(kind.filter) != null) {
+            throw AdminReplies.BAD_REQUEST.because(
+                    "The parameter " + kind.filter + " is empty. To delete all, leave it out.");
+        }
         return authorize()
                 .thenCompose(allowed -> engine.submit(outbox, new Unsent.Dismiss(kind.protocol, recipient)))
                 .thenApply(done -> Response.bytes(204, new byte[0]));

@@ -1,10 +1,13 @@
 package io.khlong.internal.sns.delivery;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.khlong.internal.engine.handoff.Outbox;
 import io.khlong.internal.engine.machine.Address;
 import io.khlong.internal.kit.Arn;
 import io.khlong.internal.kit.LogLimiter;
 import io.khlong.internal.kit.LogText;
+import io.khlong.internal.kit.Quotations;
 import io.khlong.internal.sns.message.Arns;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +30,9 @@ public record DeadLettering(Arn topic, Outbox outbox, boolean outside) {
                     System.Logger.Level.WARNING,
                     "Message " + message.messageId() + " was not delivered to "
                             + Arns.ofSubscription(topic, message.subscriptionId()) + " (" + message.reason() + "): "
-                            + LogText.escape(message.detail()));
+                            + LogText.escape(new Quotations(message.detail())
+                                    .hiding(message.text().getBytes(UTF_8))
+                                    .rest()));
         }
         if (queue == null) {
             keep(message);

@@ -73,6 +73,9 @@ final class MessageChange {
     static CompletableFuture<Reply> move(ViewRequest view) {
         MessageChange change =
                 new MessageChange(new SelectionRequest(view, Set.of(Slot.State.values()), "dryRun", "to"));
+        if (Queues.isFifo(view.address().name())) {
+            change.selected.includeHiddenWithReady();
+        }
         String to = view.request().parameter("to");
         return change.allowed("sqs:DeleteMessage")
                 .thenCompose(allowed -> change.checkDestinations(to == null ? Set.of() : Set.of(to)))

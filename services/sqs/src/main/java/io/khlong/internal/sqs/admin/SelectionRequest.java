@@ -29,7 +29,7 @@ final class SelectionRequest {
     private static final long MAX_NANOS = 1_000_000_000;
 
     final ViewRequest view;
-    private final MessageSelection selection;
+    private MessageSelection selection;
     private final long startedAt = System.nanoTime();
     private long from;
     private long end = Long.MAX_VALUE;
@@ -112,6 +112,13 @@ final class SelectionRequest {
             if ("".equals(view.request().parameter(name))) {
                 throw AdminReplies.BAD_REQUEST.because("The parameter " + name + " is empty.");
             }
+        }
+    }
+
+    /** A FIFO move must come upon the hidden messages that it would otherwise overtake, so that it stops at them. */
+    void includeHiddenWithReady() {
+        if (states().contains(Slot.State.READY)) {
+            selection = selection.inAnyState();
         }
     }
 

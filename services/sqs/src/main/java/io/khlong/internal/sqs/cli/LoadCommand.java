@@ -18,6 +18,7 @@ import io.khlong.internal.plugin.cli.Terminal;
 import io.khlong.internal.sqs.admin.DumpReader;
 import io.khlong.internal.sqs.admin.MessageLine;
 import io.khlong.internal.sqs.admin.QueueRoutes;
+import io.khlong.internal.sqs.queue.LoadMessages;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -66,9 +67,10 @@ final class LoadCommand extends ClientCommand {
 
     private String queue = "";
     private long loaded;
+    private int maxMessageBytes;
 
     private interface Visitor {
-        void visit(JsonNode message, int line);
+        void visit(JsonNode message, LoadMessages.Entry entry, int line);
     }
 
     @Override
@@ -81,7 +83,7 @@ final class LoadCommand extends ClientCommand {
             if (dryRun || (!isStandardInput() && Files.isRegularFile(file))) {
                 // A first pass, so that a file with a fault adds nothing.
                 bar.begin("Checking");
-                checked = read(terminal, bar, (message, line) -> {});
+                checked = read(terminal, bar, (message, entry, line) -> checkSize(entry, line));
             }
             if (!dryRun) {
                 bar.begin("Loading");
@@ -102,7 +104,7 @@ final class LoadCommand extends ClientCommand {
 
     private void load(AdminClient client, Terminal terminal, ProgressBar bar) {
         try {
-            read(terminal, bar, (message, line) -> {
+            read(terminal, bar, (message, entry, line) -> {
                 batch.writeBytes((JsonDocuments.write(message) + "\n").getBytes(UTF_8));
                 lines.add(line);
                 if (lines.size() == QueueRoutes.MAX_MESSAGES || batch.size() >= BATCH_BYTES) {
@@ -123,6 +125,7 @@ final class LoadCommand extends ClientCommand {
                 client, queue, () -> client.post(AdminCall.to("queue/load").with("name", queue), batch.toByteArray()));
         int added = reply.path("loaded").asInt();
         loaded += added;
+        maxMessageBytes = reply.path("maxMessageBytes").asInt(Integer.MAX_VALUE);
         if (added < lines.size()) {
             throw faultAt(lines.get(added), reply.path("reason").asString());
         }
@@ -138,8 +141,7 @@ final class LoadCommand extends ClientCommand {
             try {
                 for (JsonNode message = reader.next(); message != null; message = reader.next()) {
                     if (++seen > skip) {
-                        var unused = MessageLine.read(message, queue, "");
-                        visitor.visit(message, reader.line());
+                        visitor.visit(message, MessageLine.read(message, queue, ""), reader.line());
                     }
                 }
             } catch (Rejection e) {
@@ -148,6 +150,15 @@ final class LoadCommand extends ClientCommand {
             return Math.max(0, seen - skip);
         } catch (IOException | Rejection e) {
             throw ExitStatus.FAILED.because("Cannot read " + file + ": " + FileErrors.reasonOf(e));
+        }
+    }
+
+    private void checkSize(LoadMessages.Entry entry, int line) {
+        if (entry.deadLetterSource() == null && entry.content().size() > maxMessageBytes) {
+            throw faultAt(
+                    line,
+                    "The message has " + entry.content().size() + " bytes, and the queue's MaximumMessageSize is "
+                            + maxMessageBytes + ".");
         }
     }
 

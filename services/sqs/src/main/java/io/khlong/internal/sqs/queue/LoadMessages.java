@@ -11,8 +11,13 @@ import org.jspecify.annotations.Nullable;
 public record LoadMessages(List<Entry> entries) implements Command<QueueMachine, LoadMessages.Loaded> {
     public record Entry(MessageContent content, @Nullable String deadLetterSource) {}
 
-    /** {@code reason} is why the next one was refused, or null if all were added. */
-    public record Loaded(int loaded, @Nullable String reason) {}
+    /**
+     * How many were added.
+     *
+     * @param reason why the next one was refused, or null if all were added
+     * @param maxMessageBytes the queue's limit, to which all but dead letters are held
+     */
+    public record Loaded(int loaded, @Nullable String reason, int maxMessageBytes) {}
 
     @Override
     public Loaded run(QueueMachine machine, Turn turn) {
@@ -30,6 +35,6 @@ public record LoadMessages(List<Entry> entries) implements Command<QueueMachine,
             reason = e.getMessage();
         }
         queue.wakePolls();
-        return new Loaded(loaded, reason);
+        return new Loaded(loaded, reason, queue.settings().maximumMessageBytes());
     }
 }

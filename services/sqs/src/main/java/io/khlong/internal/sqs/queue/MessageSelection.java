@@ -35,6 +35,11 @@ public record MessageSelection(
         return new MessageSelection(states, text, Set.of(), Map.of(), null, null, 0, Long.MAX_VALUE);
     }
 
+    public MessageSelection inAnyState() {
+        return new MessageSelection(
+                Set.of(Slot.State.values()), text, ids, attributes, groupId, source, sentSince, sentBefore);
+    }
+
     /** What can be told without reading the message. */
     boolean mayInclude(Slot slot) {
         return states.contains(slot.state()) && slot.sentAt() >= sentSince && slot.sentAt() < sentBefore;

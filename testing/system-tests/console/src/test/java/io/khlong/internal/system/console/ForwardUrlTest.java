@@ -30,8 +30,16 @@ class ForwardUrlTest {
     static Path folder;
 
     @AutoClose
-    private final StandIn emulator = new StandIn(
-            request -> new StandIn.Reply(201, "theirs", Map.of("X-Own", "kept", "Access-Control-Allow-Origin", "*")));
+    private final StandIn emulator = new StandIn(request -> new StandIn.Reply(
+            201,
+            "theirs",
+            Map.of(
+                    "X-Own",
+                    "kept",
+                    "Set-Cookie",
+                    "a=1; Expires=Wed, 21 Oct 2099 07:28:00 GMT\nb=2",
+                    "Access-Control-Allow-Origin",
+                    "*")));
 
     @AutoClose
     private final KhlongServer server = start("--port=0", "--forward-url=" + emulator.url());
@@ -47,6 +55,8 @@ class ForwardUrlTest {
         assertThat(reply.statusCode()).isEqualTo(201);
         assertThat(reply.body()).isEqualTo("theirs");
         assertThat(reply.headers().map()).containsKey("x-own").doesNotContainKey("access-control-allow-origin");
+        assertThat(reply.headers().allValues("set-cookie"))
+                .containsExactly("a=1; Expires=Wed, 21 Oct 2099 07:28:00 GMT", "b=2");
         StandIn.Request seen = emulator.requests.get(0);
         assertThat(seen.target()).isEqualTo("/2015-03-31/functions/a%2Fb/invocations?Qualifier=1");
         assertThat(seen.text()).isEqualTo("{\"sum\": \"100%\"}");

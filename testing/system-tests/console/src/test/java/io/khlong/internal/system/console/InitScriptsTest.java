@@ -98,6 +98,7 @@ class InitScriptsTest {
                 assertThat(RawHttp.get(url + route).statusCode()).as(route).isEqualTo(503);
             }
             assertThat(RawHttp.get(url + "/_khlong/health/live").statusCode()).isEqualTo(200);
+            assertThat(RawHttp.get(url + "/_khlong/metrics").body()).contains("khlong_ready 0.0");
             assertThat(init(url, "/ready").path("completed").asBoolean()).isFalse();
             assertThat(init(url, "/ready").findValuesAsString("state")).containsExactly("RUNNING", "UNKNOWN");
             assertThat(init(url, "/boot").path("completed").asBoolean()).isTrue();

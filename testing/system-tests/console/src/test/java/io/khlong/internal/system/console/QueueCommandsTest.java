@@ -184,6 +184,31 @@ class QueueCommandsTest {
     }
 
     @Test
+    void aFifoMoveOfReadyMessagesDoesNotOvertakeOneInFlight() {
+        String url = aws.queue("q.fifo");
+        aws.queue("other.fifo");
+        load("q.fifo", Stream.of("{'body':'first','groupId':'g'}", "{'body':'second','groupId':'g'}"));
+        aws.receive(url, 1);
+
+        assertThat(shell.run("queue move q.fifo --to other.fifo --state ready").expect(6))
+                .contains("Moved 0", "is in flight");
+        assertThat(bodiesIn("other.fifo")).isEmpty();
+    }
+
+    @Test
+    void aFileWithAMessageThatIsTooLargeForTheQueueAddsNothing() throws IOException {
+        aws.queue("q", Map.of("MaximumMessageSize", "1024"));
+        Path file = Files.write(
+                folder.resolve("dump"),
+                Stream.of(1024, 1025)
+                        .map(size -> "{\"body\":\"" + "x".repeat(size) + "\"}")
+                        .toList());
+
+        assertThat(shell.run("queue load q", file).expect(1)).contains("line 2", "MaximumMessageSize");
+        assertThat(bodiesIn("q")).isEmpty();
+    }
+
+    @Test
     void aDeletionTakesOnlyWhatWasSelected() {
         String url = aws.queue("q");
         String id = aws.send(url, "one");

@@ -43,6 +43,7 @@ class SnsInspectionTest {
         assertThat(bodies(texts + "&region=eu-west-1")).isEmpty();
 
         assertThat(delete(texts + "&phonenumber=" + ONE)).isEqualTo(400);
+        assertThat(delete(texts + "&phoneNumber=")).isEqualTo(400);
         assertThat(delete(texts + "&phoneNumber=" + ONE)).isEqualTo(204);
         aws.sns.publish(text -> text.phoneNumber(ONE).message("third"));
         eventually(() -> assertThat(bodies(texts)).containsExactly("second", "third"));

@@ -39,6 +39,8 @@ class TopicAndStreamCommandsTest {
                 .contains(first)
                 .doesNotContain("two");
         assertThat(shell.run("status").expect(6)).contains("2 undelivered messages", "TROUBLE");
+        SERVER.advance(Duration.ofMinutes(2));
+        assertThat(shell.run("status").expect(6)).contains("has undelivered messages");
         aws.queue("late");
         shell.run("topic resend").expect(2);
         assertThat(shell.run("topic resend t --dry-run").expect(0)).isEqualTo("Would resend 2 messages.\n");

@@ -74,7 +74,9 @@ public final class StandIn implements AutoCloseable {
         try (exchange) {
             byte[] bytes = reply.body().getBytes(UTF_8);
             exchange.getResponseHeaders().set("Content-Type", "application/json");
-            reply.headers().forEach(exchange.getResponseHeaders()::set);
+            // Each line of a value is a header of its own.
+            reply.headers()
+                    .forEach((name, value) -> exchange.getResponseHeaders().put(name, List.of(value.split("\n"))));
             exchange.sendResponseHeaders(reply.status(), bytes.length == 0 ? -1 : bytes.length);
             exchange.getResponseBody().write(bytes);
         }
