@@ -16,6 +16,8 @@ import io.khlong.internal.wire.aws.AwsService;
 import io.netty.util.concurrent.DefaultEventExecutor;
 import io.netty.util.concurrent.EventExecutor;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -43,9 +45,21 @@ final class TrialRun {
 
     /** Throws a {@link StartException} if a service refuses a resource. */
     static void check(ServerOptions options, Outbound outbound, String baseUrl) {
-        if (options.resources().isEmpty()) {
-            return;
+        Deque<Consumer<Applier>> steps = new ArrayDeque<>();
+        options.resources().forEachStep(steps::add);
+        while (!steps.isEmpty()) {
+            int before = steps.size();
+            takeWhileMemoryLasts(steps, options, outbound, baseUrl);
+            if (steps.size() == before) {
+                // This one alone is too large to be tried.
+                steps.remove();
+            }
         }
+    }
+
+    /** A trial has a third of the memory that the real resources may have, so a large file takes several. */
+    private static void takeWhileMemoryLasts(
+            Deque<Consumer<Applier>> steps, ServerOptions options, Outbound outbound, String baseUrl) {
         // Nothing is delivered, so nothing is written there.
         Path noFolder = options.dataFolder().resolve("trial");
         ServiceContext context = new ServiceContext(
@@ -82,7 +96,10 @@ final class TrialRun {
                     modules.stream().map(module -> module.connect(engine)).toList();
             engine.start().join();
             Applier applier = new Applier(engine, apis, List.of(), baseUrl);
-            options.resources().forEachStep(step -> attempt(step, applier));
+            while (!steps.isEmpty()) {
+                attempt(steps.element(), applier);
+                steps.remove();
+            }
         } catch (StartException e) {
             if (!String.valueOf(e.getMessage()).contains(OUT_OF_MEMORY)) {
                 throw e;

@@ -114,14 +114,10 @@ public final class Resources {
      * @throws StartException that names the place of whatever a service refuses
      */
     public void apply(Engine engine, List<AwsService> services, List<Interceptor> interceptors, String baseUrl) {
-        if (!isEmpty()) {
+        if (!arns.isEmpty()) {
             Applier applier = new Applier(engine, services, interceptors, baseUrl);
             forEachStep(step -> step.accept(applier));
         }
-    }
-
-    public boolean isEmpty() {
-        return arns.isEmpty();
     }
 
     /** In the order in which to take them. */

@@ -13,6 +13,7 @@ import io.khlong.internal.system.support.Await;
 import io.khlong.internal.system.support.Clients;
 import io.khlong.internal.system.support.Keys;
 import io.khlong.internal.system.support.RawAws;
+import io.khlong.internal.system.support.RawHttp;
 import io.khlong.internal.system.support.ServerProcess;
 import io.khlong.internal.system.support.StandIn;
 import java.io.IOException;
@@ -27,6 +28,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLSocket;
@@ -175,6 +178,25 @@ class ReloadTest {
             server.reload().join();
             assertThat(aws.sqs("ListQueues", "{}").path("QueueUrls")).hasSize(3);
             Await.until("the subscriber is asked once", () -> subscriber.requests.size() == 1);
+        }
+    }
+
+    @Test
+    void aBadFileThatIsTooLargeForOneTrialMakesNothingEither() throws IOException {
+        Path config = configure("");
+        List<String> arguments =
+                List.of("serve", "--port=0", "--store=memory", "--data=" + folder, "--config=" + config);
+        try (ServerProcess server = ServerProcess.launch(
+                        List.of("env", "JAVA_TOOL_OPTIONS=-Xmx64m"), arguments, folder.resolve("log"))
+                .awaitReady()) {
+            configure(IntStream.range(0, 2_500)
+                    .mapToObj(n -> "  q" + n + ":\n")
+                    .collect(Collectors.joining("", "queues:\n", "  bad: {delay-seconds: 9999}")));
+
+            assertThat(RawHttp.post(server.endpoint() + "/_khlong/reload", "").body())
+                    .contains("DelaySeconds");
+            assertThat(new RawAws(server.endpoint()).sqs("ListQueues", "{}").path("QueueUrls"))
+                    .isEmpty();
         }
     }
 
