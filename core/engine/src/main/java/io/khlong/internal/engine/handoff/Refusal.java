@@ -8,6 +8,8 @@ public record Refusal(Cause cause, String detail) {
         GONE,
         DENIED,
         TOO_LARGE,
-        INVALID
+        INVALID,
+        /** A FIFO queue has dropped it as a repeat of a recent message. Its sender has nothing more to do. */
+        DUPLICATE
     }
 }

@@ -12,9 +12,10 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** The accounts and regions that have resources, as far as a caller may see them. */
-public record Scopes(String account, List<Scope> scopes) {
+/** The accounts and regions that have resources, as far as a caller may see them, and the caller's key. */
+public record Scopes(String account, @Nullable String key, List<Scope> scopes) {
     private static final int MAX_SCOPES = 1_000;
 
     public record Scope(String account, String region) {}
@@ -30,7 +31,7 @@ public record Scopes(String account, List<Scope> scopes) {
                             Stream.of(kind.homes()),
                             kind.relatedMachineKinds().stream().map(Keyspace.ROOTS::text)))
                     .forEach(homes -> collect(store, homes, open ? homes : homes.text(own), scopes));
-            return new Scopes(own, List.copyOf(scopes));
+            return new Scopes(own, request.keyId(), List.copyOf(scopes));
         });
     }
 

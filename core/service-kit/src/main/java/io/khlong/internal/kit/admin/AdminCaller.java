@@ -23,6 +23,11 @@ public interface AdminCaller {
     @Nullable
     String account();
 
+    /** Null on a server without keys. */
+    default @Nullable String keyId() {
+        return null;
+    }
+
     /** Fails with a 403 unless the key's policy and the resource's allow an action, such as {@code sqs:PurgeQueue}. */
     CompletableFuture<Void> require(String action, Arn resource);
 }

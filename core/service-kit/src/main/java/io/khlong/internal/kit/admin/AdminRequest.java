@@ -108,6 +108,11 @@ public final class AdminRequest {
         return region;
     }
 
+    /** Null on a server without keys. */
+    public @Nullable String keyId() {
+        return caller.keyId();
+    }
+
     /** True only on a server without keys. */
     public boolean seesAllAccounts() {
         return caller.account() == null;

@@ -211,6 +211,11 @@ public final class Authorizer implements Interceptor {
         }
 
         @Override
+        public String keyId() {
+            return key.id();
+        }
+
+        @Override
         public CompletableFuture<Void> require(String action, Arn resource) {
             GuardedService service = byName.get(resource.service());
             Permission need = service == null

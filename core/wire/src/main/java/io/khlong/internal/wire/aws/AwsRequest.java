@@ -90,6 +90,13 @@ public final class AwsRequest {
         return exchange().client(caller.keyId());
     }
 
+    /** AWS answers a dropped duplicate as it did the original, so only the server's own page is told the difference. */
+    public void markDuplicate() {
+        if (exchange != null && exchange.path().equals(Authenticator.PAGE_PATH)) {
+            exchange.addResponseHeader("X-Khlong-Duplicate", "true");
+        }
+    }
+
     public String sourceIp() {
         return exchange().remoteAddress().getHostAddress();
     }

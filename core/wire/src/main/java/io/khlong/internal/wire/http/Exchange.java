@@ -139,6 +139,11 @@ public final class Exchange {
         finishing = addition;
     }
 
+    public void addResponseHeader(String name, String value) {
+        UnaryOperator<Response> earlier = finishing;
+        finishing = response -> earlier.apply(response).header(name, value);
+    }
+
     /** With any content encoding removed. It is not for a REST request. */
     public byte[] body() {
         return body;

@@ -23,6 +23,7 @@ import io.khlong.internal.sns.mobile.SmsAccount;
 import io.khlong.internal.sns.mobile.SmsCommands;
 import io.khlong.internal.sns.mobile.Unsent;
 import io.khlong.internal.sns.topic.History;
+import io.khlong.internal.sns.topic.SubscriptionCommands;
 import io.khlong.internal.sns.topic.TopicCommands;
 import io.khlong.internal.sns.topic.Topics;
 import io.khlong.internal.wire.aws.AwsException;
@@ -56,6 +57,13 @@ public record OwnRoutes(Engine engine, RsaSigner signer, Carriers carriers) {
                 forAccount("GET", "undelivered", undelivered(READING, UndeliveredRequest::list)),
                 forAccount("DELETE", "undelivered", undelivered("sns:DeleteTopic", UndeliveredRequest::delete)),
                 forAccount("POST", "undelivered/redrive", undelivered("sns:Publish", UndeliveredRequest::redrive)),
+                forAccount(
+                        "POST",
+                        "pending/remove",
+                        needing(
+                                "sns:Unsubscribe",
+                                request -> Topics.arn(subscriptionOf(request).topic()),
+                                this::removePending)),
                 forAccount("POST", "opt-out", needing("sns:SetSMSAttributes", OwnRoutes::everyTopic, this::optOut)),
                 forAccount("GET", "history", needing(READING, request -> Topics.arn(topicOf(request)), this::history)),
                 forAccount(
@@ -114,6 +122,12 @@ public record OwnRoutes(Engine engine, RsaSigner signer, Carriers carriers) {
                 .thenApply(done -> json(200, json -> {}));
     }
 
+    private CompletableFuture<Response> removePending(AdminRequest request) {
+        SnsParameters.SubscriptionArn subscription = subscriptionOf(request);
+        return engine.submit(subscription.topic(), new SubscriptionCommands.RemovePending(subscription.id()))
+                .thenApply(done -> json(200, json -> {}));
+    }
+
     private CompletableFuture<Response> optOut(AdminRequest request) {
         Address account = SmsAccount.address(request.account(), request.region());
         String number =
@@ -129,7 +143,9 @@ public record OwnRoutes(Engine engine, RsaSigner signer, Carriers carriers) {
                 .thenApply(page -> json(200, json -> {
                     json.writeArrayPropertyStart("messages");
                     page.messages().forEach(message -> json.writeRawValue(new String(message, UTF_8)));
-                    json.writeEndArray().writeNumberProperty("next", page.next());
+                    json.writeEndArray()
+                            .writeNumberProperty("next", page.next())
+                            .writeNumberProperty("oldest", page.oldest());
                 }));
     }
 

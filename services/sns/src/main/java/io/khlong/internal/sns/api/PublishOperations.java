@@ -78,8 +78,13 @@ record PublishOperations(Engine engine, Carriers carriers) {
                         Authorizer.guard(
                                 request,
                                 new Publish(List.of(draft), draft.content().size(), false)))
-                .thenApply(accepted ->
-                        new PublishResponse(accepted.get(0).id().toString(), sequenceNumber(accepted.get(0))));
+                .thenApply(all -> {
+                    Publish.Accepted accepted = all.get(0);
+                    if (accepted.duplicate()) {
+                        request.markDuplicate();
+                    }
+                    return new PublishResponse(accepted.id().toString(), sequenceNumber(accepted));
+                });
     }
 
     private static int count(@Nullable String destination) {

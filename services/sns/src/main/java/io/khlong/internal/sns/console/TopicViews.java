@@ -47,7 +47,14 @@ record TopicViews(ViewRequest view) {
 
     CompletableFuture<Subscribers> subscribers() {
         return view.status("sns:ListSubscriptionsByTopic", new TopicStatus.Get(MAX_SUBSCRIBERS, view.search()))
-                .thenApply(status -> new Subscribers(status.subscribers()));
+                .thenCompose(status -> view.request()
+                        .require(SEE_MESSAGES, view.arn())
+                        .handle((allowed, refusal) -> new Subscribers(
+                                refusal == null
+                                        ? status.subscribers()
+                                        : status.subscribers().stream()
+                                                .map(Subscriber::withoutAnswers)
+                                                .toList())));
     }
 
     CompletableFuture<Publishes> publishes() {

@@ -259,8 +259,8 @@ final class DeliveryQueue implements StatePart {
         if (outcome.kind() == CallOutcome.Kind.DELIVERED) {
             backlog.remove(slot);
             if (topic != null && call.notification()) {
-                DeliverySuccess success =
-                        new DeliverySuccess(turn.now(), call.messageId(), call.subscriptionId(), outcome.detail());
+                DeliverySuccess success = new DeliverySuccess(
+                        turn.now(), call.messageId(), call.subscriptionId(), outcome.detail(), false);
                 tellTopic(turn, new DeliverySuccess.Report(success));
             }
         } else {

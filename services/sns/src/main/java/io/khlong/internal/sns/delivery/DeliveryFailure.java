@@ -13,6 +13,13 @@ import java.util.UUID;
  * @param detail fit to show to a user
  */
 public record DeliveryFailure(long at, UUID messageId, UUID subscriptionId, String reason, String detail, Fate fate) {
+    static final String OF_DEAD_LETTER = "DEAD_LETTER_QUEUE_";
+
+    /** Whether it is the dead-letter queue that refused the message, after the subscriber had. */
+    public boolean isOfDeadLetter() {
+        return reason.startsWith(OF_DEAD_LETTER);
+    }
+
     /** What became of the message. */
     public enum Fate {
         WILL_RETRY,

@@ -39,7 +39,7 @@ public record DeliveryNote(
                 now,
                 messageId,
                 subscriptionId,
-                (deadLetter ? "DEAD_LETTER_QUEUE_" : "") + refusal.cause(),
+                (deadLetter ? DeliveryFailure.OF_DEAD_LETTER : "") + refusal.cause(),
                 (deadLetter ? "The dead-letter queue refused it. " : "") + refusal.detail(),
                 deadLetterQueue == null ? DeliveryFailure.Fate.DROPPED : DeliveryFailure.Fate.DEAD_LETTERED);
     }

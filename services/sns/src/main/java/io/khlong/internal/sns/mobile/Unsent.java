@@ -117,19 +117,19 @@ public final class Unsent implements Restorable, Resettable {
         return protocol + " " + (recipient == null ? "" : recipient);
     }
 
-    /** Oldest first. {@code next} is the position after the last of them. */
-    public record Page(List<byte[]> messages, long next) {}
+    /** Oldest first. {@code next} is the position after the last of them, and {@code oldest} the first that is kept. */
+    public record Page(List<byte[]> messages, long next, long oldest) {}
 
     public record Read(long from) implements Command<Unsent, Page> {
         @Override
         public Page run(Unsent unsent, Turn turn) {
             Log log = unsent.log;
             if (log == null) {
-                return new Page(List.of(), 0);
+                return new Page(List.of(), 0, 0);
             }
             long first = Math.min(Math.max(from, log.start()), log.end());
             List<byte[]> messages = log.read(turn, first, log.end(), PAGE_BYTES);
-            return new Page(messages, first + messages.size());
+            return new Page(messages, first + messages.size(), log.start());
         }
     }
 

@@ -2,7 +2,7 @@ package io.khlong.internal.sns.topic;
 
 import io.khlong.internal.filter.Fields;
 import io.khlong.internal.filter.FilterPolicy;
-import io.khlong.internal.sns.delivery.DeliveryFailure;
+import io.khlong.internal.kit.LooseSearch;
 import io.khlong.internal.sns.delivery.DeliverySuccess;
 import io.khlong.internal.sns.delivery.Route;
 import io.khlong.internal.sns.message.Draft;
@@ -26,25 +26,24 @@ final class Explainer {
 
     private final Subscriptions subscriptions;
     private final PublishTrace trail;
-    private final Map<UUID, DeliveryFailure> latestFailures;
     private final Map<UUID, DeliverySuccess> successes = new HashMap<>();
     private final Map<Scope, Fields> parsed = new HashMap<>();
 
-    Explainer(Subscriptions subscriptions, PublishTrace trail, Map<UUID, DeliveryFailure> latestFailures) {
-        this.latestFailures = latestFailures;
+    Explainer(Subscriptions subscriptions, PublishTrace trail) {
         this.subscriptions = subscriptions;
         this.trail = trail;
         trail.successes.forEach(success -> successes.putIfAbsent(success.subscriptionId(), success));
     }
 
     Explanation explain(String text, int limit) {
+        LooseSearch search = new LooseSearch(text);
         List<Route> matched = trail.routes.stream()
-                .filter(route -> mentions(route, text))
+                .filter(route -> mentions(route, search))
                 .sorted(Comparator.comparing(route -> resultOf(route.subscriptionId())))
                 .toList();
         Set<UUID> matchedIds = trail.routes.stream().map(Route::subscriptionId).collect(Collectors.toSet());
         List<Subscription> others = subscriptions.listed().values().stream()
-                .filter(each -> !matchedIds.contains(each.id) && Subscriber.mentions(each, text))
+                .filter(each -> !matchedIds.contains(each.id) && Subscriber.mentions(each, search))
                 .toList();
         List<Verdict> verdicts = new ArrayList<>();
         matched.stream().limit(limit).map(this::ofMatch).forEach(verdicts::add);
@@ -53,17 +52,18 @@ final class Explainer {
                 trail.published, trail.duplicates, verdicts, matched.size() + others.size() - verdicts.size());
     }
 
-    private boolean mentions(Route route, String text) {
+    private boolean mentions(Route route, LooseSearch search) {
         Subscription subscription = subscriptions.find(route.subscriptionId());
         return subscription == null
-                ? Subscriber.of(route).endpoint().contains(text)
-                : Subscriber.mentions(subscription, text);
+                ? search.isIn(Subscriber.of(route).endpoint())
+                : Subscriber.mentions(subscription, search);
     }
 
     private Result resultOf(UUID subscriptionId) {
         PublishTrace.Setbacks setbacks = trail.setbacks().get(subscriptionId);
-        if (successes.containsKey(subscriptionId)) {
-            return Result.DELIVERED;
+        DeliverySuccess success = successes.get(subscriptionId);
+        if (success != null) {
+            return success.duplicate() ? Result.DUPLICATE : Result.DELIVERED;
         }
         if (setbacks == null) {
             return Result.ON_ITS_WAY;
@@ -105,8 +105,9 @@ final class Explainer {
                     "It was subscribed after this publish. " + asItIsNow(subscription));
         }
         if (subscription.state == Subscription.State.PENDING) {
-            DeliveryFailure asking = latestFailures.get(subscription.id);
-            String cause = asking == null ? "" : " The request to confirm it failed. " + asking.detail();
+            LastFailure asking = subscription.lastFailure;
+            String cause =
+                    asking == null || asking.recovered() ? "" : " The request to confirm it failed. " + asking.detail();
             return miss(subscription, Result.NOT_CONFIRMED, "The subscription has not been confirmed." + cause);
         }
         if (subscription.revision > trail.revision) {

@@ -19,6 +19,8 @@ public record Explanation(History.Published published, int duplicates, List<Verd
         DEAD_LETTERED,
         RETRYING,
         ON_ITS_WAY,
+        /** Its FIFO queue dropped it as a repeat. */
+        DUPLICATE,
         DELIVERED,
         FILTERED_OUT,
         NOT_CONFIRMED,
@@ -48,8 +50,7 @@ public record Explanation(History.Published published, int duplicates, List<Verd
             Topic topic = machine.resource();
             PublishTrace trail = topic.fanoutQueue.history.trailOf(messageId);
 
-            return new Explainer(topic.subscriptions, trail, topic.fanoutQueue.history.failuresSince(0))
-                    .explain(text, limit);
+            return new Explainer(topic.subscriptions, trail).explain(text, limit);
         }
     }
 }

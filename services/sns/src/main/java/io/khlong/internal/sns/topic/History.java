@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A topic's recent publishes and failures, for people to look at. It is not stored, and the lists are the first thing
@@ -51,9 +52,15 @@ public final class History extends Cache.Item {
     private final Map<String, Long> failuresByReason = new TreeMap<>();
     private TopicTraffic traffic = new TopicTraffic();
     private long bytes;
+    private @Nullable Subscriptions followed;
 
     History(Cache cache) {
         this.cache = cache;
+    }
+
+    /** Names the subscriptions whose {@link LastFailures} are to hear of each outcome. A deleted topic has none. */
+    void follow(@Nullable Subscriptions subscriptions) {
+        followed = subscriptions;
     }
 
     void published(Published message, List<Route> routes, Subscriptions subscriptions) {
@@ -75,7 +82,10 @@ public final class History extends Cache.Item {
     }
 
     void succeeded(DeliverySuccess success) {
-        traffic.delivered++;
+        traffic.delivered += success.duplicate() ? 0 : 1;
+        if (followed != null) {
+            followed.succeeded(success);
+        }
         PublishTrace trail = trails.get(success.messageId());
         if (trail != null) {
             trail.succeeded(success);
@@ -84,6 +94,9 @@ public final class History extends Cache.Item {
 
     void failed(DeliveryFailure failure) {
         traffic.failed(failure.fate());
+        if (followed != null) {
+            followed.failed(failure);
+        }
         failuresByReason.merge(failure.reason(), 1L, Long::sum);
         failures.addFirst(failure);
         if (failures.size() > MAX_ENTRIES) {

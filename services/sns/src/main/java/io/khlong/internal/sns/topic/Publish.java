@@ -32,8 +32,8 @@ public record Publish(List<Draft> drafts, int bytes, boolean batch)
     private static final long TIMEOUT_MILLIS = 1_000;
     private static final long BYTES_PER_ROUTE = 200;
 
-    /** The sequence number is zero on a standard topic. */
-    public record Accepted(UUID id, long sequenceNumber) {}
+    /** The sequence number is zero on a standard topic. A duplicate has been dropped, and has the original's. */
+    public record Accepted(UUID id, long sequenceNumber, boolean duplicate) {}
 
     private record Answer(List<Accepted> accepted) implements Command<TopicMachine, List<Accepted>> {
         @Override
@@ -158,7 +158,7 @@ public record Publish(List<Draft> drafts, int bytes, boolean batch)
         for (int i = 0; i < keys.size(); i++) {
             Deduplication.Original original = window.originalOf(keys.get(i));
             if (original != null) {
-                Accepted first = new Accepted(original.id(), original.sequenceNumber());
+                Accepted first = new Accepted(original.id(), original.sequenceNumber(), true);
                 topic.fanoutQueue.history.deduplicated(first.id());
                 accepted.add(first);
                 continue;
@@ -177,7 +177,7 @@ public record Publish(List<Draft> drafts, int bytes, boolean batch)
             Map<String, List<Subscription>> matches,
             long sequenceNumber,
             Handoffs.Ticket ticket) {
-        Accepted accepted = new Accepted(turn.newUuid(), sequenceNumber);
+        Accepted accepted = new Accepted(turn.newUuid(), sequenceNumber, false);
         if (topic.archive.isEnabled()) {
             topic.archive.add(notice(topic, turn, accepted, draft, draft.variantFor(Protocol.SQS.wireName())));
         }

@@ -2,6 +2,7 @@ package io.khlong.internal.sns.topic;
 
 import io.khlong.internal.engine.machine.Address;
 import io.khlong.internal.kit.Arn;
+import io.khlong.internal.kit.LooseSearch;
 import io.khlong.internal.sns.delivery.Route;
 import io.khlong.internal.sns.settings.SubscriptionSettings;
 import io.khlong.internal.sqs.message.QueueTarget;
@@ -25,7 +26,8 @@ public record Subscriber(
         @Nullable String filterPolicy,
         boolean filtersBody,
         @Nullable Arn deadLetterQueue,
-        long matched) {
+        long matched,
+        @Nullable LastFailure lastFailure) {
     static Subscriber of(Subscription subscription) {
         SubscriptionSettings settings = subscription.settings;
         return new Subscriber(
@@ -37,7 +39,8 @@ public record Subscriber(
                 settings.filter() == null ? null : Excerpt.of(settings.values().getOrDefault("FilterPolicy", "")),
                 settings.filtersBody(),
                 settings.deadLetterQueue(),
-                subscription.matched);
+                subscription.matched,
+                subscription.lastFailure);
     }
 
     /** One that has ended since a message was sent on this route. */
@@ -53,15 +56,27 @@ public record Subscriber(
                 null,
                 false,
                 deadLetters == null ? null : QueueTarget.arn(deadLetters),
-                0);
+                0,
+                null);
     }
 
-    /** Whether a search for the text finds it. Every subscription has the empty text. */
-    static boolean mentions(Subscription subscription, String text) {
+    /** Whether a search finds it, by its endpoint or its dead-letter queue. */
+    static boolean mentions(Subscription subscription, LooseSearch search) {
         SubscriptionSettings settings = subscription.settings;
+        Arn deadLetters = settings.deadLetterQueue();
         // Hiding a password is slow, so it is left for the few that seem to match.
-        return text.isEmpty()
-                || (settings.endpoint().contains(text)
-                        && settings.shownEndpoint().contains(text));
+        return search.isEmpty()
+                || (search.isIn(settings.endpoint()) && search.isIn(settings.shownEndpoint()))
+                || (deadLetters != null && search.isIn(deadLetters.toString()));
+    }
+
+    /** For a caller who may not see messages, which an endpoint's answer can quote. */
+    public Subscriber withoutAnswers() {
+        LastFailure bare = lastFailure == null
+                ? null
+                : new LastFailure(
+                        lastFailure.at(), lastFailure.reason(), lastFailure.reason(), lastFailure.recovered());
+        return new Subscriber(
+                id, protocol, endpoint, pending, raw, filterPolicy, filtersBody, deadLetterQueue, matched, bare);
     }
 }

@@ -60,6 +60,10 @@ final class Subscription {
     /** How many publishes it has matched. */
     long matched;
 
+    /** {@link LastFailures} changes and stores it. */
+    @Nullable
+    LastFailure lastFailure;
+
     /** Worked out when it is first needed. */
     @Nullable
     Route route;
@@ -75,6 +79,10 @@ final class Subscription {
     /** The memory of one with these settings. It includes its courier, which is made later and cannot be refused then. */
     static long footprintOf(SubscriptionSettings settings) {
         return BASE_BYTES + settings.footprint() + (settings.protocol().isOutside() ? Courier.RESIDENT_BYTES : 0);
+    }
+
+    boolean isFailing() {
+        return state != State.UNSUBSCRIBED && lastFailure != null && !lastFailure.recovered();
     }
 
     /** False while a replay is still to reach the present, and after the end of one that has an end. */

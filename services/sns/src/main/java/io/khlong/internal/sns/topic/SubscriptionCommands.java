@@ -165,6 +165,20 @@ public final class SubscriptionCommands {
         }
     }
 
+    /** Ends a subscription that has not been confirmed, which AWS's API cannot. Its tokens no longer confirm it. */
+    public record RemovePending(UUID id) implements Command<TopicMachine, Done> {
+        @Override
+        public Done run(TopicMachine machine, Turn turn) {
+            Subscription subscription = existing(machine, id);
+            if (subscription.state != Subscription.State.PENDING) {
+                throw SnsError.INVALID_STATE.because("The subscription has been confirmed. Unsubscribe it instead.");
+            }
+            machine.resource().dismiss(turn, subscription, true);
+            machine.resource().subscriptions.remove(turn, subscription);
+            return Done.DONE;
+        }
+    }
+
     public record GetAttributes(UUID id) implements Command<TopicMachine, Map<String, String>> {
         @Override
         public Map<String, String> run(TopicMachine machine, Turn turn) {

@@ -10,6 +10,8 @@ import io.khlong.internal.filter.FilterPolicy;
 import io.khlong.internal.filter.FilterRun;
 import io.khlong.internal.kit.Arn;
 import io.khlong.internal.kit.NameIndex;
+import io.khlong.internal.sns.delivery.DeliveryFailure;
+import io.khlong.internal.sns.delivery.DeliverySuccess;
 import io.khlong.internal.sns.message.Draft;
 import io.khlong.internal.sns.mobile.DeviceArn;
 import io.khlong.internal.sns.settings.Protocol;
@@ -42,6 +44,8 @@ final class Subscriptions {
         }
     }
 
+    final LastFailures lastFailures;
+
     private final Arn topic;
     private final Key space;
     private final Map<UUID, Subscription> byId = new LinkedHashMap<>();
@@ -65,13 +69,17 @@ final class Subscriptions {
     private long revision;
     private long residentBytes;
 
-    Subscriptions(Arn topic, Key space) {
+    Subscriptions(Arn topic, Key space, LastFailures lastFailures) {
+        this.lastFailures = lastFailures;
         this.topic = topic;
         this.space = space;
     }
 
     void restore(StoreReader store) {
         store.forEach(space, row -> index(Subscription.decode(row.value())));
+        Map<Long, Subscription> byOrdinal = new HashMap<>();
+        byId.values().forEach(each -> byOrdinal.put(each.ordinal, each));
+        lastFailures.restore(store, byOrdinal::get);
     }
 
     Collection<Subscription> all() {
@@ -99,7 +107,7 @@ final class Subscriptions {
     }
 
     long residentBytes() {
-        return residentBytes;
+        return residentBytes + lastFailures.residentBytes();
     }
 
     int filteredCount() {
@@ -136,8 +144,23 @@ final class Subscriptions {
     void remove(Writes writes, Subscription subscription) {
         unindex(subscription);
         unsaved.remove(subscription);
+        lastFailures.remove(writes, subscription);
         writes.delete(space.number(subscription.ordinal));
         listingOf(subscription).remove(writes, nameInListing(subscription));
+    }
+
+    void failed(DeliveryFailure failure) {
+        Subscription subscription = byId.get(failure.subscriptionId());
+        if (subscription != null) {
+            lastFailures.failed(subscription, failure);
+        }
+    }
+
+    void succeeded(DeliverySuccess success) {
+        Subscription subscription = lastFailures.isEmpty() ? null : byId.get(success.subscriptionId());
+        if (subscription != null) {
+            lastFailures.succeeded(subscription);
+        }
     }
 
     /** For a topic that is being deleted with all that it stores. */
@@ -209,6 +232,7 @@ final class Subscriptions {
             }
         }
         unsaved.clear();
+        lastFailures.save(writes);
     }
 
     private NameIndex listingOf(Subscription subscription) {

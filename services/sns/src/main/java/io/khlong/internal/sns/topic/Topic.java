@@ -59,7 +59,8 @@ final class Topic implements StatePart {
         this.settings = settings;
         this.tags = tags;
         this.space = Keyspace.resource(id);
-        this.subscriptions = new Subscriptions(settings.topic(), space.tag('s'));
+        this.subscriptions = new Subscriptions(settings.topic(), space.tag('s'), new LastFailures(space.tag('f')));
+        fanoutQueue.history.follow(subscriptions);
         this.deduplicationWindow = new ExpiringMap(space.tag('d'), Deduplication.WINDOW);
         this.inbox = new Inbox(space.tag('i'), machine.cache);
         this.archive = new Archive(space.tag('a'), machine.cache);
@@ -180,6 +181,7 @@ final class Topic implements StatePart {
     }
 
     void destroy(Turn turn) {
+        fanoutQueue.history.follow(null);
         for (Subscription subscription : subscriptions.all()) {
             if (subscription.state != Subscription.State.UNSUBSCRIBED) {
                 dismiss(turn, subscription, false);

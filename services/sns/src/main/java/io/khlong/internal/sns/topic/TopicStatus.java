@@ -2,11 +2,13 @@ package io.khlong.internal.sns.topic;
 
 import io.khlong.internal.engine.machine.Command;
 import io.khlong.internal.engine.machine.Turn;
+import io.khlong.internal.kit.LooseSearch;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Stream;
 
 /**
  * A topic's traffic, and the first of its subscribers.
@@ -23,7 +25,7 @@ public record TopicStatus(
         long archiveBytes) {
     private static final long RECENT_MILLIS = 60_000;
 
-    /** Replies with nothing if the topic does not exist. It lists only the subscribers that mention the text. */
+    /** Replies with nothing if the topic does not exist. It lists only the subscribers that mention the text, the failing first. */
     public record Get(int maxSubscribers, String text) implements Command<TopicMachine, Optional<TopicStatus>> {
         @Override
         public Optional<TopicStatus> run(TopicMachine machine, Turn turn) {
@@ -33,8 +35,10 @@ public record TopicStatus(
         private TopicStatus statusOf(Topic topic, long now) {
             Subscriptions all = topic.subscriptions;
             History history = topic.fanoutQueue.history;
-            List<Subscriber> subscribers = all.listed().values().stream()
-                    .filter(each -> Subscriber.mentions(each, text))
+            LooseSearch search = new LooseSearch(text);
+            Stream<Subscription> others = all.listed().values().stream().filter(each -> !each.isFailing());
+            List<Subscriber> subscribers = Stream.concat(all.lastFailures.failing(), others)
+                    .filter(each -> Subscriber.mentions(each, search))
                     .limit(maxSubscribers)
                     .map(Subscriber::of)
                     .toList();

@@ -43,14 +43,17 @@ final class SelectionRequest {
     SelectionRequest(ViewRequest view, Set<Slot.State> usualStates, String... moreParameters) {
         this.view = view;
         AdminRequest request = view.request();
-        request.refuseOtherParameters(
-                Stream.of(List.of("name", "account", "region", "from", "limit"), CONDITIONS, List.of(moreParameters))
-                        .flatMap(List::stream)
-                        .toArray(String[]::new));
+        request.refuseOtherParameters(Stream.of(
+                        List.of("name", "account", "region", "from", "limit", "loose"),
+                        CONDITIONS,
+                        List.of(moreParameters))
+                .flatMap(List::stream)
+                .toArray(String[]::new));
         request.refuseIgnoredParameters("id", "attribute", "state");
         selection = new MessageSelection(
                 statesIn(request, usualStates),
                 view.search(),
+                request.flag("loose"),
                 idsIn(request),
                 attributesIn(request),
                 request.parameter("group"),

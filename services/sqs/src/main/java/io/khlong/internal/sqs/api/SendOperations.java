@@ -56,8 +56,11 @@ record SendOperations(QueueClient queues) {
         return queues.engine()
                 .submit(queue, Authorizer.guard(request, new Send(List.of(outgoing.entry()), false)))
                 .thenApply(results -> {
-                    SendMessageBatchResultEntry sent =
-                            resultOf(queue, "", outgoing, results.get(0).orThrow());
+                    Send.Accepted accepted = results.get(0).orThrow();
+                    if (accepted.duplicate()) {
+                        request.markDuplicate();
+                    }
+                    SendMessageBatchResultEntry sent = resultOf(queue, "", outgoing, accepted);
                     return new SendMessageResult(
                             sent.md5OfMessageBody(),
                             sent.md5OfMessageAttributes(),

@@ -27,6 +27,10 @@ final class Intake {
 
     private static final String WRONG_TYPE = "The request include parameter that is not valid for this queue type.";
 
+    private static final Refusal DUPLICATE = new Refusal(
+            Refusal.Cause.DUPLICATE,
+            "The queue dropped it, having had a message with the same deduplication id in the last five minutes.");
+
     private final Queue queue;
     private final QueueSettings settings;
     private final Turn turn;
@@ -83,7 +87,7 @@ final class Intake {
         Deduplication.Original original = window.originalOf(key);
         if (original != null) {
             queue.traffic.deduplicated++;
-            return new Send.Accepted(original.id(), original.sequenceNumber());
+            return new Send.Accepted(original.id(), original.sequenceNumber(), true);
         }
         Send.Accepted accepted = appendNew(content, settings.delaySeconds());
         window.remember(key, accepted.id(), accepted.sequence());
@@ -129,7 +133,13 @@ final class Intake {
             admitted.put(i, handover);
         }
         lookForDuplicates(sent);
-        admitted.values().forEach(handover -> append(sender, handover));
+        admitted.forEach((index, handover) -> {
+            if (!(handover instanceof Handover.Sent)) {
+                append(sender, handover);
+            } else if (add(handover.content(), null).duplicate()) {
+                refusals.put(index, DUPLICATE);
+            }
+        });
         queue.wakePolls();
         return refusals;
     }
@@ -165,8 +175,6 @@ final class Intake {
             queue.traffic.deadLettersIn++;
         } else if (handover instanceof Handover.Redriven) {
             appendNew(handover.content(), settings.delaySeconds());
-        } else if (handover instanceof Handover.Sent) {
-            add(handover.content(), null);
         } else {
             throw new IllegalStateException("No case for " + handover.getClass().getSimpleName());
         }
@@ -182,7 +190,7 @@ final class Intake {
         long sequence = queue.backlog.append(message.encode(), arrival, turn.now());
         queue.traffic.sent++;
         queue.traffic.sentBytes += content.size();
-        return new Send.Accepted(message.id(), sequence);
+        return new Send.Accepted(message.id(), sequence, false);
     }
 
     private long visibleAt(int delaySeconds) {

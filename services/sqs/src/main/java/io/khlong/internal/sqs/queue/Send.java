@@ -16,7 +16,8 @@ public record Send(List<Entry> entries, boolean batch)
         implements Command<QueueMachine, List<EntryResult<Send.Accepted>>> {
     public record Entry(MessageContent content, @Nullable Integer delaySeconds) {}
 
-    public record Accepted(UUID id, long sequence) {}
+    /** A duplicate has been dropped, and has the original's id and sequence. */
+    public record Accepted(UUID id, long sequence, boolean duplicate) {}
 
     @Override
     public List<EntryResult<Accepted>> run(QueueMachine machine, Turn turn) {

@@ -3,7 +3,12 @@
 export const NAME = { name: "name", label: "Name", required: true };
 export const FIFO = [
   { name: "fifo", type: "checkbox", label: "FIFO: in order within each group, and without duplicates" },
-  { name: "byContent", type: "checkbox", label: "Know duplicates by their content (FIFO only)" },
+  {
+    name: "byContent",
+    type: "checkbox",
+    label: "Know duplicates by their content",
+    when: ({ name, fifo }) => fifo || name.endsWith(".fifo"),
+  },
 ];
 
 /** AWS wants a FIFO resource's name to say so. */

@@ -38,8 +38,10 @@ export function jsonApi(target, version) {
     );
 }
 
-export function post(headers, body) {
+/** The reply has `isDuplicate` if a FIFO queue or topic has dropped the message. */
+export async function post(headers, body) {
   const scoped = { ...headers, "X-Khlong-Account": scope.account, "X-Khlong-Region": scope.region };
   const call = fetch(urlOf("aws"), { method: "POST", headers: scoped, body });
-  return jsonOf(call, (reply) => reply.message ?? reply.Error?.Message ?? reply.error);
+  const reply = await jsonOf(call, (failure) => failure.message ?? failure.Error?.Message ?? failure.error);
+  return (await call).headers.has("X-Khlong-Duplicate") ? { ...reply, isDuplicate: true } : reply;
 }

@@ -7,6 +7,8 @@ const TIME = new Intl.DateTimeFormat(undefined, {
   hourCycle: "h23",
 });
 const DAY = new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric" });
+const LIST = new Intl.ListFormat("en-GB");
+const MAX_LISTED = 5;
 
 export function exact(value) {
   return EXACT.format(value);
@@ -52,4 +54,13 @@ export function time(millis) {
   return date.toDateString() === new Date().toDateString()
     ? TIME.format(date)
     : `${DAY.format(date)} ${TIME.format(date)}`;
+}
+
+/** The first few names, and how many more there are. */
+export function listed(names) {
+  const shown =
+    names.length > MAX_LISTED
+      ? [...names.slice(0, MAX_LISTED - 1), `${count(names.length - MAX_LISTED + 1)} more`]
+      : names;
+  return LIST.format(shown);
 }

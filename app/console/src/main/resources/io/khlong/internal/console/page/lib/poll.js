@@ -4,6 +4,7 @@ const INTERVAL_MS = 2000;
 
 /** A slow answer is asked for less often, so that watching never takes much of a busy server. */
 const REST_PER_WORK = 8;
+const WATCH_PAUSES_MS = [50, 150, 300, 500];
 
 const changes = new EventTarget();
 
@@ -43,4 +44,16 @@ export function poll(signal, load, draw, drawError, interval = INTERVAL_MS) {
   changes.addEventListener("change", refresh, { signal });
   refresh();
   return refresh;
+}
+
+/** Gives an action a moment to show its outcome. Returns the first answer that has it, or else the last. */
+export async function watch(load, hasOutcome) {
+  for (const pause of WATCH_PAUSES_MS) {
+    const answer = await load();
+    if (hasOutcome(answer)) {
+      return answer;
+    }
+    await new Promise((resolve) => setTimeout(resolve, pause));
+  }
+  return load();
 }

@@ -4,6 +4,9 @@ const DEFAULT_REGION = "us-east-1";
 
 export const scope = { account: undefined, region: undefined };
 
+/** The access key that the browser has signed in with, and its account. On a server without keys, `key` is null. */
+export const signIn = { key: null, account: undefined };
+
 export function route() {
   const [path, query = ""] = location.hash.slice(2).split("?");
   const [section, name = ""] = path.split("/");
@@ -18,12 +21,13 @@ function decoded(text) {
   }
 }
 
-/** Takes the scope from the address, or else the likeliest one that has resources. */
-export function adoptScope({ account, scopes }) {
+/** Takes the scope from the address, or else the likeliest one that has resources. A key stays in its own account. */
+export function adoptScope({ account, key, scopes }) {
+  Object.assign(signIn, { key, account });
   const own = scopes.filter((each) => each.account === account);
   const usual = own.find((each) => each.region === DEFAULT_REGION) ?? own[0] ?? scopes[0];
   const { parameters } = route();
-  scope.account = parameters.get("account") ?? usual?.account ?? account;
+  scope.account = key ? account : (parameters.get("account") ?? usual?.account ?? account);
   scope.region = parameters.get("region") ?? usual?.region ?? DEFAULT_REGION;
 }
 

@@ -5,11 +5,14 @@ import { icon } from "./icons.js";
 
 const NOTICE_MS = 5000;
 const BAD_NEWS_MS = 15_000;
-const NAME_TAIL_LENGTH = 14;
+const TAIL_LENGTH = 12;
+const MAX_TAIL_LENGTH = 24;
 const TYPING_PAUSE_MS = 200;
 
 export function button(label, action, look = "") {
-  return h("button", { type: "button", class: `button ${look}`, onclick: () => attempt(action) }, label);
+  // Otherwise, when a button appears before it, the one that has the focus would become another.
+  const key = typeof label === "string" ? label : null;
+  return h("button", { key, type: "button", class: `button ${look}`, onclick: () => attempt(action) }, label);
 }
 
 async function attempt(action) {
@@ -54,7 +57,9 @@ export function resourceLink(text) {
 /** A name on one line. If it does not fit it loses its middle, since similar names tend to differ at the end. */
 export function clipped(name) {
   const letters = [...name];
-  const tail = letters.splice(-NAME_TAIL_LENGTH).join("");
+  // Mail addresses share their domain, so the tail begins a little before it.
+  const domain = name.includes("@") ? letters.length - letters.lastIndexOf("@") : 0;
+  const tail = letters.splice(-Math.min(MAX_TAIL_LENGTH, TAIL_LENGTH + domain)).join("");
   return h("span", { class: "clipped", title: name }, h("span", {}, letters.join("")), h("span", {}, tail));
 }
 

@@ -38,14 +38,14 @@ export function formDialog({ title, intro, cautions = [], fields: listed = [], a
   const labels = fields.map(fieldOf);
   const alert = h("div", { role: "alert", class: "alerts" });
   const go = h("button", {});
-  let accepted = "";
+  let hasWarned = false;
   let isBusy = false;
 
   function showWarnings(warnings) {
-    accepted = warnings.join();
+    hasWarned = warnings.length > 0;
     patch(alert, warnings.map(warning));
-    go.className = `button ${danger || accepted ? "danger solid" : "primary"}`;
-    go.textContent = accepted ? `${action} anyway` : action;
+    go.className = `button ${danger || hasWarned ? "danger solid" : "primary"}`;
+    go.textContent = hasWarned ? `${action} anyway` : action;
   }
 
   function applying() {
@@ -64,9 +64,11 @@ export function formDialog({ title, intro, cautions = [], fields: listed = [], a
     const shown = applying();
     shown.forEach((field) => check(form, field));
     const values = valuesOf(form, shown);
-    const warnings = [await warn?.(values)].flat().filter(Boolean);
-    if (warnings.length && warnings.join() !== accepted) {
-      showWarnings(warnings);
+    const asked = JSON.stringify(valuesOf(form, fields));
+    const warnings = hasWarned ? [] : [await warn?.(values)].flat().filter(Boolean);
+    if (warnings.length) {
+      // What is typed meanwhile must not pass under a warning about other values.
+      showWarnings(asked === JSON.stringify(valuesOf(form, fields)) ? warnings : []);
     } else if (dialog.open) {
       const outcome = await submit(values);
       dialog.close();
@@ -127,7 +129,7 @@ export function editDialog({ title, intro, fields: listed, warn, save }) {
 
   async function submit(values) {
     const changes = changesIn(values);
-    const changed = fields.filter(({ name }) => name in changes);
+    const changed = fields.filter(({ name, isSetting = true }) => isSetting && name in changes);
     if (!changed.length) {
       return { text: "Nothing was changed.", tone: "quiet" };
     }

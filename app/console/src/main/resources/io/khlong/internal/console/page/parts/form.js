@@ -8,10 +8,15 @@
 //   min, max     a number's range, and its `unit`
 //   cleared      the value that an emptied field stands for
 //   api          the API's name for it, or several, if that is not its `name`
+//   heading      a title above it and the fields that follow
+//   isSetting    false if it only shows or hides other fields
 //   when         a function of all the values, which says whether the field applies
 
 import { h } from "../lib/dom.js";
 import { exact } from "../lib/format.js";
+
+/** It repeats the value in the API's form, which the user has not seen. */
+const SQS_PREAMBLE = /^Value .* for parameter (\w+) is invalid\. Reason: /s;
 
 /** A failure that one field is to blame for. */
 export class FieldError extends Error {
@@ -25,12 +30,13 @@ export function fieldOf(field) {
   const parts = [h("span", {}, field.label, field.unit && ` (${field.unit})`), inputOf(field)];
   const look = field.type === "checkbox" ? "check" : field.half ? "half" : "";
   const hint = [rangeOf(field), field.hint].filter(Boolean).join(". ");
-  return h(
+  const label = h(
     "label",
     { class: `field ${look}` },
     look === "check" ? parts.reverse() : parts,
     hint && h("small", {}, hint),
   );
+  return field.heading ? h("div", { class: "field" }, h("h3", {}, field.heading), label) : label;
 }
 
 function inputOf({ name, type = "text", value, choices, suggestions, required, placeholder, cleared, ...more }) {
@@ -102,14 +108,15 @@ export function blame(failure, fields) {
   if (failure instanceof FieldError) {
     return failure;
   }
-  for (const field of fields) {
-    // A name such as "body" is also a plain word.
-    const names = [field.api ?? (/^[A-Z]/.test(field.name) ? field.name : [])].flat();
-    const pattern = new RegExp(`\\b(?:${names.join("|")})\\b`, "g");
-    if (names.length && pattern.test(failure.message)) {
-      const words = failure.message.replace(pattern, () => `“${field.label}”`);
-      return new FieldError(field.name, rangeOf(field) ? `${words} The range is ${rangeOf(field)}.` : words);
-    }
-  }
-  return failure;
+  // A name such as "body" is also a plain word.
+  const apiNames = (field) => [field.api ?? (/^[A-Z]/.test(field.name) ? field.name : [])].flat();
+  const byName = new Map(fields.flatMap((field) => apiNames(field).map((name) => [name, field])));
+  let first;
+  const words = failure.message.replace(SQS_PREAMBLE, "$1: ").replace(/\w+/g, (word) => {
+    first ??= byName.get(word);
+    return byName.has(word) ? `“${byName.get(word).label}”` : word;
+  });
+  return first
+    ? new FieldError(first.name, rangeOf(first) ? `${words} The range is ${rangeOf(first)}.` : words)
+    : failure;
 }

@@ -48,3 +48,8 @@ export function selection(actionsFor) {
 function checkbox(label, checked, onchange, row) {
   return h("input", { type: "checkbox", "aria-label": label, "data-row": row, checked, onchange });
 }
+
+/** A row that opens, with its `box` beside it if it has one. */
+export function selectable(key, box, row) {
+  return h("div", { key, class: "selectable" }, h("label", {}, box), row);
+}

@@ -46,13 +46,22 @@ export function footnote(...content) {
 /** An element that keeps showing what `load` gives. Its `refresh` asks again at once. */
 export function live(signal, load, draw, interval) {
   const element = h("div", { class: "live" });
-  const refresh = poll(
+  const show = (content) => {
+    element.ariaBusy = null;
+    patch(element, content);
+  };
+  const askAgain = poll(
     signal,
     load,
-    (reply) => patch(element, draw(reply)),
-    (error) => patch(element, empty("This cannot be shown", error.message)),
+    (reply) => show(draw(reply)),
+    (error) => show(empty("This cannot be shown", error.message)),
     interval,
   );
+  function refresh() {
+    // What is shown meanwhile answers an earlier question, so a slow reply dims it.
+    element.ariaBusy = "true";
+    return askAgain();
+  }
   return { element, refresh };
 }
 
@@ -62,7 +71,7 @@ export function paged(signal, load, draw) {
   const { element, refresh } = live(
     signal,
     () => load(positions.at(-1)),
-    (reply) => h("div", { key: `from ${positions.at(-1)}` }, draw(reply), pager(reply.next)),
+    (reply) => [h("div", { key: `from ${positions.at(-1)}` }, draw(reply)), pager(reply.next)],
   );
   const turn = (change) => () => {
     change();
@@ -81,7 +90,7 @@ export function paged(signal, load, draw) {
         "Next",
         turn(() => positions.at(-1) === next || positions.push(next)),
       );
-    return (back || on) && h("div", { class: "pager" }, back, on);
+    return (back || on) && h("div", { key: "pager", class: "pager" }, back, on);
   }
   return { element, restart: turn(() => positions.splice(0)), isFirstPage: () => positions.length === 0 };
 }

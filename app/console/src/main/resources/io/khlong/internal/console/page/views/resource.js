@@ -15,11 +15,14 @@ import { mapIn } from "./overview.js";
 
 const SETTINGS_INTERVAL_MS = 10_000;
 
-/** `summary` draws the server's detail, and `settings` loads an object of names and values. */
+/**
+ * `summary` draws the server's detail, and `settings` loads an object of names and values. `actions` are
+ * buttons, or a function that makes them from the detail.
+ */
 export function resourceView({ kind, name, signal, actions, summary, panels, settings }) {
   const arn = h("p", { class: "arn" });
   const top = h("div", { class: "live" });
-  const buttons = h("div", { class: "actions" }, actions);
+  const buttons = h("div", { class: "actions" }, typeof actions === "function" ? null : actions);
   const body = tabs(signal, [
     ...panels.filter(Boolean),
     ["Connections", (tab) => connections(name, tab)],
@@ -33,6 +36,9 @@ export function resourceView({ kind, name, signal, actions, summary, panels, set
       record(detail.node.id, detail.node.numbers);
       patch(arn, h("span", {}, detail.node.id), copyButton(detail.node.id));
       patch(top, warning(detail.node.trouble), summary(detail));
+      if (typeof actions === "function") {
+        patch(buttons, actions(detail));
+      }
       show(true);
     },
     (error) => {
@@ -40,7 +46,7 @@ export function resourceView({ kind, name, signal, actions, summary, panels, set
       show(false);
     },
   );
-  const back = h("a", { href: href(kind), title: KINDS[kind].title }, emblem(kind));
+  const back = h("a", { href: href(kind), title: KINDS[kind].title, "aria-label": KINDS[kind].title }, emblem(kind));
   return [
     h("header", {}, h("div", { class: "title" }, back, h("div", {}, h("h1", {}, name), arn)), buttons),
     top,

@@ -3,12 +3,14 @@
 import { ask } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { count, plural, time } from "../lib/format.js";
+import { recall, remember } from "../lib/route.js";
 import { badge, resourceLink, searchBox } from "../parts/controls.js";
 import { attributeFacts, excerpt, payloadBlock } from "../parts/payload.js";
 import { empty, facts, footnote, live } from "../parts/table.js";
 
 const RESULTS = {
   DELIVERED: ["Delivered", "good"],
+  DUPLICATE: ["Duplicate", "warn"],
   ON_ITS_WAY: ["On its way", "info"],
   RETRYING: ["Retrying", "warn"],
   DEAD_LETTERED: ["Dead-lettered", "bad"],
@@ -23,7 +25,7 @@ const RESULTS = {
 export function explainPanel(name, signal) {
   const search = { publishes: "", subscribers: "" };
   // The newest publish is shown until the user picks one.
-  let picked = null;
+  let picked = recall("publish") || null;
   let newest = null;
   let lastExplained = null;
 
@@ -43,6 +45,7 @@ export function explainPanel(name, signal) {
 
   function pick(messageId) {
     picked = picked === messageId ? null : messageId;
+    remember("publish", picked);
     list.refresh();
     detail.refresh();
   }
@@ -52,10 +55,13 @@ export function explainPanel(name, signal) {
       newest = publishes[0]?.messageId ?? null;
       detail.refresh();
     }
+    if (!publishes.length && search.publishes) {
+      return empty("Nothing found", `No recent publish has “${search.publishes}”.`);
+    }
     return publishes.map((publish) => publishRow(publish, publish.messageId === (picked ?? newest), pick));
   }
 
-  const detail = live(signal, explain, drawExplanation);
+  const detail = live(signal, explain, (explained) => drawExplanation(explained, search));
   const list = live(signal, () => ask("topic/publishes", { name, search: search.publishes }), drawList);
   const narrow = (key, part) => (text) => {
     search[key] = text;
@@ -65,24 +71,32 @@ export function explainPanel(name, signal) {
   return h(
     "div",
     { class: "explain" },
-    side("publishes", searchBox("Find a publish by id or text", narrow("publishes", list)), list),
-    side("verdicts", searchBox("Find a subscriber", narrow("subscribers", detail)), detail),
+    side("publishes", searchBox("Find an id, text or attribute", narrow("publishes", list)), list),
+    side("verdicts", searchBox("Find a subscriber", narrow("subscribers", detail), "subscriber"), detail),
   );
 }
 
 function publishRow(publish, isShown, pick) {
-  const { matched, delivered, failed } = publish;
-  const tone = failed > 0 ? "bad" : matched === 0 ? "warn" : delivered < matched ? "info" : "good";
+  const { matched, delivered, failed, droppedByQueues, duplicates } = publish;
+  const tone =
+    failed > 0 ? "bad" : matched === 0 || droppedByQueues > 0 ? "warn" : delivered < matched ? "info" : "good";
   const outcome = matched === 0 ? "no match" : `${count(delivered)} of ${count(matched)} delivered`;
   return h(
     "button",
     { key: publish.messageId, type: "button", "aria-pressed": String(isShown), onclick: () => pick(publish.messageId) },
     h("span", { class: "between" }, h("time", {}, time(publish.at)), badge(outcome, tone)),
     excerpt(publish.subject ?? publish.excerpt),
+    duplicates > 0 && h("span", { class: "muted" }, `${plural(duplicates, "later duplicate")} dropped`),
   );
 }
 
-function drawExplanation(explained) {
+function drawExplanation(explained, search) {
+  if (!explained && search.publishes) {
+    return empty(
+      "Nothing to explain",
+      "A topic remembers its last 100 publishes, and none of them matches the search.",
+    );
+  }
   if (!explained) {
     return empty(
       "No recent publishes",
@@ -91,9 +105,17 @@ function drawExplanation(explained) {
   }
   const { verdicts, omitted, duplicates, stale } = explained;
   return [
+    duplicates > 0 &&
+      h(
+        "p",
+        { key: "duplicates", class: "aside" },
+        `This is the first publish with its deduplication id. ${plural(duplicates, "later one was", "later ones were")} dropped, and went to no subscriber.`,
+      ),
     verdicts.length
       ? h("ul", {}, verdicts.map(verdictRow))
-      : empty("No subscriptions", "There was nobody to deliver it to."),
+      : search.subscribers
+        ? empty("Nothing found", `No subscriber has “${search.subscribers}” in its endpoint.`)
+        : empty("No subscriptions", "There was nobody to deliver it to."),
     omitted > 0 && footnote(`${plural(omitted, "more subscription")}. Search to see them.`),
     stale && footnote(`No longer updated. ${stale}`),
     h(
@@ -103,7 +125,6 @@ function drawExplanation(explained) {
       facts([
         ["Message id", h("code", {}, explained.messageId)],
         ["Subject", explained.subject],
-        ["Duplicates dropped", duplicates > 0 && count(duplicates)],
         ...attributeFacts(explained.attributes),
       ]),
     ),

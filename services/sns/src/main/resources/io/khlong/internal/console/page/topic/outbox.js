@@ -2,40 +2,62 @@
 
 import { request } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { time } from "../lib/format.js";
+import { count, time } from "../lib/format.js";
+import { resourceOf } from "../lib/kinds.js";
 import { refreshAll } from "../lib/poll.js";
-import { badge, button, notify, resourceLink, searchBox } from "../parts/controls.js";
+import { badge, button, clipped, notify, resourceLink, searchBox } from "../parts/controls.js";
 import { confirmDialog } from "../parts/dialog.js";
 import { disclosure, excerpt, textBlock } from "../parts/payload.js";
 import { empty, facts, footnote, live } from "../parts/table.js";
-import { sns } from "./api.js";
+import { sns, subscribersOf } from "./api.js";
 
 const MAX_KEPT = 1000;
 const MAX_SHOWN = 100;
+const MAX_TOPICS_ASKED = 10;
 
 export function outboxView(signal) {
   const byPosition = new Map();
   let from = 0;
+  let knownOldest = 0;
   let search = "";
+  let isPartial = false;
+  let reading = null;
+
+  /** Only what is new is fetched, with the last known message, which tells whether the outbox has begun afresh. */
+  async function catchUp() {
+    for (let more = true; more && !signal.aborted;) {
+      const last = byPosition.get(from - 1);
+      const { messages, next, oldest } = await request("GET", "sns/outbox", { from: last ? from - 1 : from });
+      const first = next - messages.length;
+      if (
+        next < from ||
+        oldest < knownOldest ||
+        (last && first === from - 1 && messages[0].messageId !== last.messageId)
+      ) {
+        byPosition.clear();
+        from = knownOldest = 0;
+        continue;
+      }
+      messages.forEach((message, index) => byPosition.set(first + index, message));
+      const keptFrom = Math.max(oldest, next - MAX_KEPT);
+      [...byPosition.keys()]
+        .filter((position) => position < keptFrom)
+        .forEach((position) => byPosition.delete(position));
+      isPartial = oldest < keptFrom;
+      more = next > from;
+      from = next;
+      knownOldest = oldest;
+    }
+  }
 
   async function load() {
-    for (let more = true; more && !signal.aborted;) {
-      const { messages, next } = await request("GET", "sns/outbox", { from });
-      if (next < from) {
-        byPosition.clear();
-      }
-      messages.forEach((message, index) => byPosition.set(next - messages.length + index, message));
-      more = messages.length > 0 || next < from;
-      from = next < from ? 0 : next;
-    }
-    [...byPosition.keys()].slice(0, -MAX_KEPT).forEach((position) => byPosition.delete(position));
-    return [...byPosition].reverse().filter(([, { to, subject, body }]) => `${to} ${subject} ${body}`.includes(search));
+    await (reading ??= catchUp().finally(() => (reading = null)));
+    const wanted = search.toUpperCase();
+    const found = [...byPosition].reverse().filter(([, message]) => textOf(message).toUpperCase().includes(wanted));
+    return { found, confirmed: await confirmedAmong(found.slice(0, MAX_SHOWN)), search, isPartial };
   }
 
-  async function clear() {
-    await request("DELETE", "sns/outbox");
-    byPosition.clear();
-  }
+  const clear = () => request("DELETE", "sns/outbox").then(() => "Cleared.");
 
   const { element, refresh } = live(signal, load, draw);
   const onSearch = (text) => {
@@ -52,7 +74,32 @@ export function outboxView(signal) {
   return [h("header", {}, h("h1", {}, "Outbox"), actions), h("section", { class: "card" }, element)];
 }
 
-function draw(entries) {
+function textOf({ to, subject, body, messageId, attributes }) {
+  return [to, subject, body, messageId, ...Object.entries(attributes).map((pair) => pair.join("="))].join("\n");
+}
+
+const subscriptionOf = (topicArn, protocol, endpoint) => `${topicArn} ${protocol} ${endpoint}`;
+
+/** The subscriptions that these messages ask to confirm, and that are confirmed by now. */
+async function confirmedAmong(entries) {
+  const topics = new Set(entries.filter(([, { token }]) => token).map(([, { topicArn }]) => topicArn));
+  const lists = [...topics].slice(0, MAX_TOPICS_ASKED).map(async (topicArn) => {
+    // If the topic cannot be seen, the button stays and says what is wrong.
+    const subscribers = await subscribersOf(resourceOf(topicArn).name).catch(() => []);
+    return subscribers
+      .filter(({ pending }) => !pending)
+      .map(({ protocol, endpoint }) => subscriptionOf(topicArn, protocol, endpoint));
+  });
+  return new Set((await Promise.all(lists)).flat());
+}
+
+function draw({ found: entries, confirmed, search, isPartial }) {
+  if (!entries.length && search) {
+    return empty(
+      "Nothing found",
+      `${isPartial ? `None of the newest ${count(MAX_KEPT)} messages` : "No message"} has “${search}”.`,
+    );
+  }
   if (!entries.length) {
     return empty(
       "No messages",
@@ -60,18 +107,19 @@ function draw(entries) {
     );
   }
   return [
-    entries.slice(0, MAX_SHOWN).map(row),
+    entries.slice(0, MAX_SHOWN).map((entry) => row(entry, confirmed)),
     entries.length > MAX_SHOWN && footnote(`The newest ${MAX_SHOWN}. Search for others.`),
   ];
 }
 
-function row([position, message]) {
+function row([position, message], confirmed) {
+  const isConfirmed = confirmed.has(subscriptionOf(message.topicArn, message.protocol, message.to));
   const body = message.body ?? "";
   return disclosure(
     `at ${position}`,
     [
       h("span", { class: "lead" }, badge(message.protocol, "info")),
-      h("b", { class: "recipient" }, message.to),
+      h("b", { class: "recipient" }, clipped(message.to)),
       excerpt(message.subject ?? body),
       h("time", {}, time(message.timestamp)),
     ],
@@ -81,7 +129,11 @@ function row([position, message]) {
       ["Topic", message.topicArn && resourceLink(message.topicArn)],
       ["Message id", h("code", {}, message.messageId)],
       ...Object.entries(message.attributes).map(([name, value]) => [name, h("code", {}, value)]),
-      ["Subscription", message.token && button("Confirm", () => confirm(message), "small primary")],
+      [
+        "Subscription",
+        message.token &&
+          (isConfirmed ? badge("Confirmed", "good") : button("Confirm", () => confirm(message), "small primary")),
+      ],
     ]),
   );
 }

@@ -1,14 +1,14 @@
-import { ask } from "../lib/api.js";
-import { h } from "../lib/dom.js";
 import { count, perSecond } from "../lib/format.js";
 import { chart, tiles } from "../parts/chart.js";
-import { badge, button, resourceLink, searchBox } from "../parts/controls.js";
-import { empty, footnote, live, table } from "../parts/table.js";
+import { button } from "../parts/controls.js";
 import { charts, rateSeries, resourceView } from "../views/resource.js";
-import { changeFilter, destroy, publish, settingsOf, subscribe, unsubscribe } from "./actions.js";
+import { destroy, publish } from "./actions.js";
+import { settingsOf } from "./api.js";
 import { explainPanel } from "./explain.js";
-
-const MAX_LISTED = 100;
+import { configure } from "./settings.js";
+import { subscribe } from "./subscribing.js";
+import { subscriptionsPanel } from "./subscriptions.js";
+import { undeliveredPanel } from "./undelivered.js";
 
 export function topicView(name, signal) {
   return resourceView({
@@ -18,12 +18,14 @@ export function topicView(name, signal) {
     actions: [
       button("Publish", () => publish(name), "primary"),
       button("Subscribe", () => subscribe(name)),
+      button("Configure", () => configure(name)),
       button("Delete", () => destroy(name), "danger"),
     ],
     summary,
     panels: [
       ["Explain", (tab) => explainPanel(name, tab)],
-      ["Subscriptions", (tab) => subscriptions(name, tab)],
+      ["Subscriptions", (tab) => subscriptionsPanel(name, tab)],
+      ["Undelivered", (tab) => undeliveredPanel(name, tab)],
     ],
     settings: () => settingsOf(name),
   });
@@ -31,7 +33,13 @@ export function topicView(name, signal) {
 
 function summary({ node }) {
   const { numbers } = node;
-  const fates = `${count(numbers.deadLettered)} dead-lettered · ${count(numbers.dropped)} undelivered`;
+  const fates = [
+    [numbers.deadLettered, "dead-lettered"],
+    [numbers.dropped, "given up"],
+  ]
+    .filter(([number]) => number > 0)
+    .map(([number, fate]) => `${count(number)} ${fate}`)
+    .join(" · ");
   return [
     tiles([
       ["Subscriptions", count(numbers.confirmed), numbers.pending > 0 && `${count(numbers.pending)} more pending`],
@@ -53,49 +61,4 @@ function summary({ node }) {
       ]),
     ),
   ];
-}
-
-function subscriptions(name, signal) {
-  let search = "";
-  const actionsOf = (subscriber) =>
-    h(
-      "div",
-      { class: "actions" },
-      button("Filter", () => changeFilter(name, subscriber), "small"),
-      !subscriber.pending && button("Unsubscribe", () => unsubscribe(name, subscriber), "small danger"),
-    );
-  const columns = [
-    ["Subscriber", describe],
-    ["Filter", filterOf],
-    ["Matched", (subscriber) => count(subscriber.matched), "number"],
-    ["", actionsOf, "number"],
-  ];
-  const draw = ({ subscribers }) =>
-    subscribers.length
-      ? [
-          table(columns, subscribers, (each) => each.id),
-          subscribers.length === MAX_LISTED && footnote("Search for any others."),
-        ]
-      : empty("No subscriptions", "What is published goes only to subscribers, and is not kept for later ones.");
-  const { element, refresh } = live(signal, () => ask("topic/subscribers", { name, search }), draw);
-  const onSearch = (text) => {
-    search = text;
-    refresh();
-  };
-  return [h("div", { class: "toolbar" }, searchBox("Find a subscriber", onSearch)), element];
-}
-
-function describe({ protocol, endpoint, pending, raw, deadLetterQueue }) {
-  const notes = [protocol, raw && "raw", deadLetterQueue && `dead letters to ${deadLetterQueue.resource}`];
-  return [
-    resourceLink(endpoint),
-    " ",
-    pending && badge("pending", "warn"),
-    h("div", { class: "muted" }, notes.filter(Boolean).join(" · ")),
-  ];
-}
-
-function filterOf({ filterPolicy, filtersBody }) {
-  const scope = filterPolicy ? `on the ${filtersBody ? "body" : "attributes"}` : "none";
-  return [filterPolicy && h("code", {}, filterPolicy), h("div", { class: "muted" }, scope)];
 }

@@ -1,65 +1,26 @@
-import { ATTRIBUTES, BODY, orderFields, parseAttributes } from "../actions/message.js";
-import { arnOf, given, queueArn } from "../lib/aws.js";
-import { resourceOf } from "../lib/kinds.js";
+import { usesOf } from "../actions/in-use.js";
+import { ATTRIBUTES, BODY, duplicateNotice, orderFields, parseAttributes } from "../actions/message.js";
+import { ask } from "../lib/api.js";
+import { arnOf } from "../lib/aws.js";
+import { plural } from "../lib/format.js";
 import { go } from "../lib/route.js";
 import { confirmDialog, formDialog } from "../parts/dialog.js";
-import { queueUrl, sqs } from "./api.js";
+import { isFifo, queueUrl, sqs } from "./api.js";
 
-/** Each with its default. */
-const SECONDS = [
-  ["VisibilityTimeout", "Visibility timeout", 30],
-  ["DelaySeconds", "Delay", 0],
-  ["MessageRetentionPeriod", "Retention", 345_600],
-  ["ReceiveMessageWaitTimeSeconds", "Long poll", 0],
-];
-
-export async function settingsOf(name) {
-  return (await sqs("GetQueueAttributes", { QueueUrl: queueUrl(name), AttributeNames: ["All"] })).Attributes;
-}
-
-export function settingFields(settings) {
-  const { deadLetterTargetArn = "", maxReceiveCount = 5 } = JSON.parse(settings.RedrivePolicy ?? "{}");
-  return [
-    ...SECONDS.map(([name, label, placeholder]) => ({
-      name,
-      type: "number",
-      label: `${label} (seconds)`,
-      value: settings[name],
-      placeholder,
-      half: true,
-    })),
-    {
-      name: "deadLetters",
-      label: "Dead-letter queue",
-      value: resourceOf(deadLetterTargetArn)?.name,
-      placeholder: "none",
-      half: true,
-    },
-    { name: "receives", type: "number", label: "Dead after this many receives", value: maxReceiveCount, half: true },
-  ];
-}
-
-export function attributesOf(values) {
-  const { deadLetters, receives } = values;
-  return {
-    ...given(Object.fromEntries(SECONDS.map(([name]) => [name, values[name]]))),
-    RedrivePolicy:
-      deadLetters && JSON.stringify({ deadLetterTargetArn: queueArn(deadLetters), maxReceiveCount: receives }),
-  };
-}
-
-export async function configure(name) {
-  async function submit(values) {
-    await sqs("SetQueueAttributes", { QueueUrl: queueUrl(name), Attributes: attributesOf(values) });
-    return "Saved.";
-  }
-  formDialog({ title: `Configure ${name}`, fields: settingFields(await settingsOf(name)), action: "Save", submit });
-}
+const DELAY = {
+  name: "delay",
+  type: "number",
+  label: "Delay",
+  unit: "seconds",
+  min: 0,
+  max: 900,
+  placeholder: "the queue's",
+  half: true,
+};
 
 export function send(name) {
-  const delay = !name.endsWith(".fifo") && { name: "delay", type: "number", label: "Delay (seconds)", half: true };
   async function submit(values) {
-    const { MessageId } = await sqs("SendMessage", {
+    const { MessageId, isDuplicate } = await sqs("SendMessage", {
       QueueUrl: queueUrl(name),
       MessageBody: values.body,
       MessageAttributes: Object.fromEntries(parseAttributes(values.attributes)),
@@ -67,33 +28,12 @@ export function send(name) {
       MessageDeduplicationId: values.deduplicationId,
       DelaySeconds: values.delay && Number(values.delay),
     });
-    return `Sent ${MessageId}.`;
+    return isDuplicate ? duplicateNotice("queue", MessageId, values) : `Sent ${MessageId}.`;
   }
   formDialog({
     title: `Send to ${name}`,
-    fields: [BODY, ATTRIBUTES, ...orderFields(name), delay],
+    fields: [BODY, ATTRIBUTES, ...orderFields(name), !isFifo(name) && DELAY],
     action: "Send",
-    submit,
-  });
-}
-
-export function redrive(name) {
-  async function submit({ destination, rate }) {
-    await sqs("StartMessageMoveTask", {
-      SourceArn: arnOf("sqs", name),
-      DestinationArn: destination && queueArn(destination),
-      MaxNumberOfMessagesPerSecond: rate && Number(rate),
-    });
-    return "The redrive has begun.";
-  }
-  formDialog({
-    title: `Redrive ${name}`,
-    intro: "Moves the messages out of this dead-letter queue, to be tried again.",
-    fields: [
-      { name: "destination", label: "To the queue", placeholder: "that each came from", half: true },
-      { name: "rate", type: "number", label: "Messages a second", placeholder: "the most", half: true },
-    ],
-    action: "Redrive",
     submit,
   });
 }
@@ -105,9 +45,21 @@ export function purge(name) {
   });
 }
 
-export function destroy(name) {
-  confirmDialog("Delete", name, "The queue and all its messages are deleted.", async () => {
+export async function destroy(name) {
+  async function submit() {
     await sqs("DeleteQueue", { QueueUrl: queueUrl(name) });
     go("queue");
-  });
+    return `Deleted ${name}.`;
+  }
+  // A queue that is set aside cannot tell its traffic, and must still be deletable.
+  const cautions = await Promise.all([usesOf(arnOf("sqs", name)), ask("queue", { name }).then(trafficOf, () => [])]);
+  confirmDialog("Delete", name, "The queue and all its messages are deleted.", submit, cautions.flat());
+}
+
+function trafficOf({ node: { numbers } }) {
+  const held = numbers.ready + numbers.inFlight + numbers.delayed;
+  return [
+    held > 0 && `It holds ${plural(held, "message")}.`,
+    (numbers.clients > 0 || numbers.waitingPolls > 0) && "Clients have asked it for messages in the last five minutes.",
+  ].filter(Boolean);
 }

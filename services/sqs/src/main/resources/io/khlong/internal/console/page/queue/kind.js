@@ -1,9 +1,11 @@
 import { FIFO, NAME, ordered } from "../actions/fields.js";
+import { attributesAmong } from "../actions/settings.js";
 import { given } from "../lib/aws.js";
-import { count, duration, plural } from "../lib/format.js";
+import { bytes, count, duration, plural } from "../lib/format.js";
 import { age, flow, level } from "../lib/kinds.js";
-import { attributesOf, destroy, settingFields } from "./actions.js";
+import { destroy } from "./actions.js";
 import { sqs } from "./api.js";
+import { FIRST_FIELDS, redrivePolicy } from "./settings.js";
 import { queueView } from "./view.js";
 
 export default {
@@ -22,6 +24,8 @@ export default {
     ["In flight", level("inFlight")],
     ["Delayed", level("delayed")],
     ["Oldest", age("oldestAge")],
+    ["Stored", (node) => bytes(node.numbers.bytes)],
+    ["Clients", level("clients")],
     ["Sent", flow("sent")],
     ["Deleted", flow("deleted")],
   ],
@@ -35,11 +39,15 @@ export default {
   ],
   form: {
     about: "Holds messages until a receiver deletes them",
-    fields: [NAME, ...FIFO, ...settingFields({})],
+    fields: [NAME, ...FIFO, ...FIRST_FIELDS],
     nameOf: (values) => ordered(values, "FifoQueue").name,
     async create(values) {
       const { name, attributes } = ordered(values, "FifoQueue");
-      await sqs("CreateQueue", { QueueName: name, Attributes: given({ ...attributes, ...attributesOf(values) }) });
+      const RedrivePolicy = await redrivePolicy(values.deadLetters, values.receives);
+      await sqs("CreateQueue", {
+        QueueName: name,
+        Attributes: given({ ...attributes, ...attributesAmong(values), RedrivePolicy }),
+      });
       return name;
     },
   },

@@ -4,6 +4,7 @@ import static io.khlong.internal.system.support.Await.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.khlong.internal.system.support.TestServer;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -133,6 +134,13 @@ final class Browser implements ExecutionCondition, BeforeAllCallback, AfterAllCa
         driver.get(url);
     }
 
+    /** Opens a page of the console in an account, such as {@code queue/orders}, with no notice left from another. */
+    void visit(TestServer server, Aws aws, String place) {
+        run("document.getElementById('notices')?.replaceChildren()");
+        open(server.endpoint() + "/_khlong/#/" + place + (place.contains("?") ? "&" : "?") + "region=us-east-1&account="
+                + aws.account);
+    }
+
     void reload() {
         driver.navigate().refresh();
     }
@@ -195,6 +203,19 @@ final class Browser implements ExecutionCondition, BeforeAllCallback, AfterAllCa
             fill("dialog [name=" + namesAndValues[i] + "]", namesAndValues[i + 1]);
         }
         clickOn("dialog form button:not([type])");
+    }
+
+    /** Waits for the newest notice to have all these texts. */
+    void expectNotice(String... texts) {
+        expect(".notice:last-child", texts);
+    }
+
+    void expectAlert(String... texts) {
+        expect("dialog [role=alert]", texts);
+    }
+
+    void search(String text) {
+        fill("input[type=search]", text);
     }
 
     /** Waits until the elements that match have all these texts between them. */
