@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static software.amazon.awssdk.services.kinesis.model.ShardIteratorType.LATEST;
 import static software.amazon.awssdk.services.kinesis.model.ShardIteratorType.TRIM_HORIZON;
 
+import io.khlong.internal.system.support.RawHttp;
 import io.khlong.internal.system.support.TestServer;
 import java.time.Duration;
 import java.util.EnumMap;
@@ -62,6 +63,27 @@ class FanOutTest {
         assertThat(last.childShards()).hasSize(2);
         assertThat(last.continuationSequenceNumber()).isNull();
         subscription.awaitEnd();
+    }
+
+    @Test
+    void aConsumerThatHasStoppedFallsBehind() throws Exception {
+        stream.put("key", "read");
+        Subscription subscription = Subscription.open(CLIENTS.get(Protocol.HTTP2), consumer, TRIM_HORIZON);
+        subscription.next();
+        SERVER.advance(Duration.ofMinutes(5));
+        subscription.awaitEnd();
+        stream.put("key", "unread");
+        SERVER.advance(Duration.ofHours(2));
+
+        assertThat(RawHttp.get(SERVER.endpoint() + "/_khlong/api/v1/stream/consumers?name=" + stream.name())
+                        .body())
+                .contains("\"type\":\"fanOut\",\"name\":\"reader\"", "\"records\":1,\"age\":7200000");
+        assertThat(RawHttp.get(SERVER.endpoint() + "/_khlong/metrics").body().lines())
+                .filteredOn(line -> line.startsWith("khlong_kinesis_consumer_lag_records")
+                        && line.contains('"' + stream.name() + '"'))
+                .singleElement()
+                .asString()
+                .endsWith(" 1.0");
     }
 
     @ParameterizedTest
