@@ -181,7 +181,9 @@ public final class TopicKind implements ResourceKind<TopicStatus> {
 
     @Override
     public @Nullable String trouble(TopicStatus status) {
-        return status.failing().isEmpty() ? null : "A delivery has failed in the last minute.";
+        return status.failing().isEmpty()
+                ? null
+                : "A subscriber's last delivery failed, or one in the last minute did.";
     }
 
     private static String endOf(Subscriber subscriber) {

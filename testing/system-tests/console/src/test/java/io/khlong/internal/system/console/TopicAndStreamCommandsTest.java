@@ -40,7 +40,7 @@ class TopicAndStreamCommandsTest {
                 .doesNotContain("two");
         assertThat(shell.run("status").expect(6)).contains("2 undelivered messages", "TROUBLE");
         SERVER.advance(Duration.ofMinutes(2));
-        assertThat(shell.run("status").expect(6)).contains("has undelivered messages");
+        assertThat(shell.run("status").expect(6)).contains("last delivery failed");
         aws.queue("late");
         shell.run("topic resend").expect(2);
         assertThat(shell.run("topic resend t --dry-run").expect(0)).isEqualTo("Would resend 2 messages.\n");
@@ -51,6 +51,17 @@ class TopicAndStreamCommandsTest {
 
         assertThat(shell.run("queue dump late").each("body")).containsExactly("one", "two");
         assertThat(shell.run("topic undelivered --json").json()).isEmpty();
+    }
+
+    @Test
+    void undeliveredMessagesNeedAttentionAfterTheirTopicHasGone() {
+        String topic = aws.topic("t");
+        aws.subscribe(topic, "sqs", aws.arn("sqs", "gone"), Map.of("RawMessageDelivery", "true"));
+        aws.publish(topic, "one", "k");
+        SERVER.advance(Duration.ZERO);
+        aws.sns.deleteTopic(call -> call.topicArn(topic));
+
+        assertThat(shell.run("status").expect(6)).contains("has undelivered messages");
     }
 
     @Test
