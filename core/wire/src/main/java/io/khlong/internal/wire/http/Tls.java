@@ -4,6 +4,7 @@ import io.netty.channel.Channel;
 import io.netty.handler.codec.http2.Http2SecurityUtil;
 import io.netty.handler.ssl.ApplicationProtocolConfig;
 import io.netty.handler.ssl.ApplicationProtocolNames;
+import io.netty.handler.ssl.OpenSsl;
 import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslContextBuilder;
 import io.netty.handler.ssl.SslHandler;
@@ -13,12 +14,13 @@ import io.netty.util.concurrent.DefaultThreadFactory;
 import java.security.PrivateKey;
 import java.security.cert.X509Certificate;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import javax.net.ssl.SSLException;
 
-/** TLS 1.2 and 1.3 from the JDK, with HTTP/2 offered by ALPN. */
+/** TLS 1.2 and 1.3, with HTTP/2 offered by ALPN. */
 public final class Tls {
     private static final int CACHED_SESSIONS = 1_000;
     private static final long HANDSHAKE_SECONDS = 30;
@@ -31,7 +33,7 @@ public final class Tls {
     /** The chain starts with the key's own certificate. */
     public Tls(PrivateKey key, List<X509Certificate> chain) throws SSLException {
         context = SslContextBuilder.forServer(key, chain)
-                .sslProvider(SslProvider.JDK)
+                .sslProvider(providerFor(key))
                 .protocols("TLSv1.3", "TLSv1.2")
                 .ciphers(Http2SecurityUtil.CIPHERS, SupportedCipherSuiteFilter.INSTANCE)
                 .sessionCacheSize(CACHED_SESSIONS)
@@ -51,6 +53,13 @@ public final class Tls {
                 new LinkedBlockingQueue<>(),
                 new DefaultThreadFactory("khlong-tls", true));
         handshakes.allowCoreThreadTimeOut(true);
+    }
+
+    /** BoringSSL's handshake takes a fraction of the JDK's time. Netty gives it only RSA and EC keys. */
+    private static SslProvider providerFor(PrivateKey key) {
+        return Set.of("RSA", "EC").contains(key.getAlgorithm()) && OpenSsl.isAvailable()
+                ? SslProvider.OPENSSL
+                : SslProvider.JDK;
     }
 
     /** Connections that are open keep the certificate that they began with. */
