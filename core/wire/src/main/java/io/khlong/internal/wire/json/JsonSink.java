@@ -7,17 +7,15 @@ import io.khlong.internal.wire.shape.ShapeSink;
 import io.khlong.internal.wire.shape.StructureShape;
 import java.math.BigDecimal;
 import java.time.Instant;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonGenerator;
-import tools.jackson.core.io.SerializedString;
 
 /** Streams a reply in AWS's JSON protocols. */
 public class JsonSink implements ShapeSink {
     private static final int LARGEST_COPY = 64 << 10;
-    private static final Map<String, SerializedString> MEMBER_NAMES = new ConcurrentHashMap<>();
 
     protected final JsonGenerator json;
     private @Nullable Instant lastTime;
@@ -31,18 +29,13 @@ public class JsonSink implements ShapeSink {
     @Override
     public <T> void member(Member<T> member, @Nullable T value) {
         if (value != null) {
-            json.writeName(encoded(nameOf(member)));
+            writeName(member);
             member.shape().write(this, value);
         }
     }
 
-    private static SerializedString encoded(String memberName) {
-        SerializedString known = MEMBER_NAMES.get(memberName);
-        return known != null ? known : MEMBER_NAMES.computeIfAbsent(memberName, SerializedString::new);
-    }
-
-    protected String nameOf(Member<?> member) {
-        return member.name();
+    protected void writeName(Member<?> member) {
+        json.writeName(member.encodedName());
     }
 
     @Override
@@ -96,11 +89,12 @@ public class JsonSink implements ShapeSink {
         if (value.length > LARGEST_COPY) {
             json.writeBinary(value);
         } else {
-            int length = Base64Words.encodedLength(value.length);
+            int length = (value.length + 2) / 3 * 4;
             if (base64.length < length) {
                 base64 = new byte[Math.max(length, 2 * base64.length)];
             }
-            Base64Words.encode(value, base64);
+            // The JDK is several times faster at this than the generator.
+            Base64.getEncoder().encode(value, base64);
             json.writeRawUTF8String(base64, 0, length);
         }
     }

@@ -79,6 +79,10 @@ public class JsonSource implements ShapeSource {
     @Override
     public String readString() {
         expect(JsonToken.VALUE_STRING, "a string");
+        return decodeString();
+    }
+
+    String decodeString() {
         return parser.getString();
     }
 

@@ -16,8 +16,8 @@ public final class QueryJsonSink extends JsonSink {
     }
 
     @Override
-    protected String nameOf(Member<?> member) {
-        return OLDER_NAMES.getOrDefault(member.name(), member.name());
+    protected void writeName(Member<?> member) {
+        json.writeName(OLDER_NAMES.getOrDefault(member.name(), member.name()));
     }
 
     @Override

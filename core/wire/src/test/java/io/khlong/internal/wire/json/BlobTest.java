@@ -19,7 +19,6 @@ import java.util.List;
 import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -72,17 +71,24 @@ class BlobTest {
 
     @Test
     void aByteThatIsNoDigitIsNoticedAtAnyPlace() {
-        for (int length = 30; length < 36; length++) {
-            byte[] text = Base64.getEncoder().encode(blob(length));
-            for (int place = 0; place < length * 4 / 3; place++) {
-                for (int value = 0; value < 256; value++) {
-                    byte[] changed = text.clone();
-                    changed[place] = (byte) value;
-
-                    assertThat(Base64Words.decode(changed, 0, changed.length)).isEqualTo(decodedByTheJdk(changed));
-                }
+        // Long enough for the JDK's vector code.
+        String text = Base64.getEncoder().encodeToString(blob(150));
+        for (int place = 0; place < text.length(); place++) {
+            for (String other : List.of("!", "-", "_", "\u007f")) {
+                String changed = text.substring(0, place) + other + text.substring(place + 1);
+                assertThatThrownBy(() -> read(("{\"é\":[\"" + changed + "\"]}").getBytes(UTF_8)))
+                        .isInstanceOf(MalformedInputException.class);
             }
         }
+    }
+
+    @Test
+    void blobsThatSpanSeveralSearchesAreReadWhole() {
+        List<byte[]> blobs = IntStream.range(6_130, 6_150)
+                .mapToObj(n -> blob(n % 2 == 0 ? n : 5 * n))
+                .toList();
+
+        assertThat(read(Json.toBytes(DOCUMENT, blobs))).containsExactlyElementsOf(blobs);
     }
 
     @ParameterizedTest
@@ -99,13 +105,5 @@ class BlobTest {
 
     private static List<byte[]> read(byte[] body) {
         return Json.read(body, DOCUMENT).value();
-    }
-
-    private static byte @Nullable [] decodedByTheJdk(byte[] text) {
-        try {
-            return Base64.getDecoder().decode(text);
-        } catch (IllegalArgumentException e) {
-            return null;
-        }
     }
 }

@@ -143,8 +143,8 @@ final class MessagesReply {
         }
 
         @Override
-        protected String nameOf(Member<?> member) {
-            return member.queryName();
+        protected void writeName(Member<?> member) {
+            json.writeName(member.queryName());
         }
 
         @Override
