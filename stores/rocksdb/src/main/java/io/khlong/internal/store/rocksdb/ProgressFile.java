@@ -41,6 +41,7 @@ final class ProgressFile implements AutoCloseable {
     private @Nullable RandomAccessFile file;
     private long manifestNumber;
     private long manifestBytes;
+    private boolean manifestMayHaveGrown = true;
     private long previousSequence;
     private long nextNoteAtNanos = System.nanoTime() - BURST_NANOS;
 
@@ -74,13 +75,20 @@ final class ProgressFile implements AutoCloseable {
         return Files.readString(folder.resolve("CURRENT"), ISO_8859_1).strip();
     }
 
+    void filesChanged() {
+        manifestMayHaveGrown = true;
+    }
+
     /** Records the commit before this one, since the last write may be torn by a crash and is then rightly dropped. */
     void committed(long sequence) {
         long now = System.nanoTime();
         if (now - nextNoteAtNanos >= 0) {
             nextNoteAtNanos = now - Math.min(now - nextNoteAtNanos, BURST_NANOS) + PACE_NANOS;
             try {
-                followManifest(Long.MAX_VALUE);
+                if (manifestMayHaveGrown) {
+                    followManifest(Long.MAX_VALUE);
+                    manifestMayHaveGrown = false;
+                }
                 write(new Note(previousSequence, manifestNumber, manifestBytes, manifestChecksum.getValue()));
             } catch (IOException e) {
                 // The older note is still true.

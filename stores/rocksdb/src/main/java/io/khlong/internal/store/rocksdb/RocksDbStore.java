@@ -47,12 +47,17 @@ public final class RocksDbStore implements Store, Snapshots {
             Executors.newSingleThreadScheduledExecutor(new DaemonThreads("khlong-disk"));
     private final SpaceReclaimer reclaimer;
     private final ProgressFile progress;
+    private final LogPadding padding;
     private final CompletableFuture<StoreException> broken = new CompletableFuture<>();
+
+    /** A number that RocksDB raises whenever it has added or dropped a file. */
+    private long filesVersion = -1;
 
     private RocksDbStore(Path folder, Tuning tuning, RocksDB db, DiskReserve disk) {
         this.disk = disk;
         this.folder = folder;
         this.progress = new ProgressFile(folder, db.getLatestSequenceNumber());
+        this.padding = new LogPadding(folder);
         this.tuning = tuning;
         this.db = db;
         this.reader = new RocksDbReader(db, this::unreadable);
@@ -128,6 +133,15 @@ public final class RocksDbStore implements Store, Snapshots {
                 } else {
                     throw write.unhandled();
                 }
+            }
+            long version = db.getLongProperty("rocksdb.current-super-version-number");
+            if (version != filesVersion) {
+                filesVersion = version;
+                padding.filesChanged();
+                progress.filesChanged();
+            }
+            if (!disk.isTight()) {
+                padding.prepare(batch.getDataSize());
             }
             db.write(synced, batch);
             progress.committed(db.getLatestSequenceNumber());
@@ -220,6 +234,7 @@ public final class RocksDbStore implements Store, Snapshots {
         SpaceReclaimer.stop(diskWatcher);
         reclaimer.close();
         progress.close();
+        padding.close();
         db.close();
         synced.close();
         tuning.close();

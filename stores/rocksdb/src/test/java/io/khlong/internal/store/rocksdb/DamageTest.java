@@ -120,6 +120,35 @@ class DamageTest {
         }
     }
 
+    /** While the store runs, its log ends in zeros that the next commits overwrite. */
+    @Test
+    void aLogThatWasNeverClosedOpensWholeOrWithoutATornLastWrite() throws IOException {
+        Path running = copy();
+        try (RocksDbStore store = open(running)) {
+            commit(store, COMMITS, 10 * COMMITS);
+            Path killed = copyOf(running);
+            Path torn = copyOf(running);
+            Path damaged = copyOf(running);
+            String log = fileNamed(running, ".log");
+            byte[] bytes = Files.readAllBytes(running.resolve(log));
+            int end = new String(bytes, ISO_8859_1).lastIndexOf("value");
+            assertThat(bytes.length - end).isGreaterThan(10_000);
+            Files.write(torn.resolve(log), Damage.ZEROED.effect.apply(bytes, end - 50));
+            Files.write(damaged.resolve(log), Damage.ZEROED.effect.apply(bytes, end / 10));
+
+            assertHoldsOnly(killed, 10 * COMMITS);
+            assertHoldsOnly(torn, 10 * COMMITS - 1);
+            assertThatThrownBy(() -> open(damaged)).hasMessageContainingAll("damaged", log);
+        }
+    }
+
+    private static void assertHoldsOnly(Path copy, int commits) {
+        try (RocksDbStore store = open(copy)) {
+            assertThat(IntStream.range(0, commits)).allMatch(n -> Arrays.equals(store.get(key(n)), value(n)));
+            assertThat(store.get(key(commits))).isNull();
+        }
+    }
+
     @Test
     void aRefusalNamesTheLogAndChangesNoFile() throws IOException {
         Path copy = copy();
@@ -194,7 +223,11 @@ class DamageTest {
     }
 
     private static String fileNamed(String part) throws IOException {
-        return files(whole).stream()
+        return fileNamed(whole, part);
+    }
+
+    private static String fileNamed(Path store, String part) throws IOException {
+        return files(store).stream()
                 .map(file -> file.getFileName().toString())
                 .filter(name -> name.contains(part))
                 .max(Comparator.naturalOrder())
@@ -202,8 +235,12 @@ class DamageTest {
     }
 
     private static Path copy() throws IOException {
+        return copyOf(whole);
+    }
+
+    private static Path copyOf(Path store) throws IOException {
         Path copy = Files.createDirectory(folder.resolve("copy-" + copies++));
-        for (Path file : files(whole)) {
+        for (Path file : files(store)) {
             Files.copy(file, copy.resolve(file.getFileName()));
         }
         return copy;
