@@ -38,7 +38,7 @@ final class FifoOrder implements ServingOrder {
     private @Nullable Window window;
 
     FifoOrder(Cache cache, Pages pages, Log log, TimeIndex byAge, LongSupplier readyInQueue) {
-        this.cache = cache.forCostlyItems();
+        this.cache = cache;
         this.readyInQueue = readyInQueue;
         this.pages = pages;
         this.log = log;
@@ -131,7 +131,7 @@ final class FifoOrder implements ServingOrder {
 
         void weigh() {
             long tracked = Math.min(size, (long) Group.MAX_TRACKED * groups.size());
-            cache.use(this, 300 + 12 * tracked + 120L * groups.size() + 48L * free.size());
+            cache.useCostly(this, 300 + 12 * tracked + 120L * groups.size() + 48L * free.size());
         }
 
         @Override

@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 public final class Deduplication {
     public static final Duration WINDOW = Duration.ofMinutes(5);
 
+    /** Looking ahead can mean digesting a body twice, which for more than this costs more than the read that it saves. */
+    public static final int MAX_BYTES_TO_LOOK_AHEAD = 64 << 10;
+
     private static final int VERSION = 1;
 
     /** The message that first had a key. */

@@ -29,7 +29,7 @@ public final class RecentReaders {
     private @Nullable Entry latest;
 
     public RecentReaders(Cache cache) {
-        this.cache = cache.forObservations();
+        this.cache = cache;
     }
 
     /** One reader. Its owner keeps the public numbers. */
@@ -69,7 +69,8 @@ public final class RecentReaders {
         entry.lastSeenAt = now;
         if (now >= entry.refreshAt) {
             entry.refreshAt = now + REFRESH_MILLIS;
-            cache.use(entry, ENTRY_BYTES + (who instanceof ClientIdentity client ? client.heapBytes() : ENTRY_BYTES));
+            cache.useObservation(
+                    entry, ENTRY_BYTES + (who instanceof ClientIdentity client ? client.heapBytes() : ENTRY_BYTES));
         }
         return entry;
     }

@@ -2,6 +2,7 @@ package io.khlong.internal.engine.codec;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Map;
@@ -34,6 +35,11 @@ public final class Encoder {
         return sizeOfNumber(length) + length;
     }
 
+    /** Exact for ASCII, and for none. */
+    public static int sizeOfText(@Nullable String text) {
+        return sizeOfBytes(text == null ? 0 : text.length());
+    }
+
     private static long zigzag(long value) {
         return (value << 1) ^ (value >> 63);
     }
@@ -55,9 +61,8 @@ public final class Encoder {
     /** Eight bytes, for ids and hashes. */
     public Encoder fixed(long value) {
         reserve(Long.BYTES);
-        for (int shift = 56; shift >= 0; shift -= 8) {
-            bytes[length++] = (byte) (value >>> shift);
-        }
+        ByteBuffer.wrap(bytes).putLong(length, value);
+        length += Long.BYTES;
         return this;
     }
 

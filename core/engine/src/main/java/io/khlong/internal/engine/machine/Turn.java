@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
@@ -44,6 +45,9 @@ public interface Turn extends Writes {
 
     /** As {@link StoreReader#scan}, except that uncommitted writes can make it return more rows, or fewer, or none. */
     Scan scan(Key from, Key to, int maxRows, long maxBytes);
+
+    /** A value that lasts from one run of a paused command to the next, so that it can go on where it stopped. */
+    <T> T progress(Class<T> type, Supplier<T> start);
 
     /** False only if the key is certainly not in the <em>committed</em> state. It never pauses. */
     boolean mayBeCommitted(Key key);

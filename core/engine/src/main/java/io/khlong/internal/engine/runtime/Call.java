@@ -6,6 +6,7 @@ import io.khlong.internal.engine.machine.Rejection;
 import io.khlong.internal.engine.machine.SetAside;
 import io.khlong.internal.engine.machine.Turn;
 import io.khlong.internal.engine.machine.WaitList;
+import io.khlong.internal.engine.store.Key;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +25,10 @@ final class Call<R> extends Pending<R> implements WaitList.Waiter, PartitionComm
 
     /** What the current run of the command has fetched so far. */
     final List<Read> reads = new ArrayList<>(0);
+
+    /** See {@link Turn#progress}. */
+    @Nullable
+    Object progress;
 
     /** The list whose next waiter is woken unless this call parks there again. */
     @Nullable
@@ -45,6 +50,16 @@ final class Call<R> extends Pending<R> implements WaitList.Waiter, PartitionComm
             reply = machine instanceof SetAside aside ? typed.runSetAside(aside, turn) : typed.run(machine, turn);
         } catch (Rejection e) {
             rejection = e;
+        }
+    }
+
+    /** A command that is going to be rejected needs no keys. */
+    @SuppressWarnings("unchecked") // As for run.
+    List<Key> keysAhead(Machine machine, Turn turn) {
+        try {
+            return ((Command<Machine, R>) command).keysAhead(machine, turn);
+        } catch (Rejection e) {
+            return List.of();
         }
     }
 

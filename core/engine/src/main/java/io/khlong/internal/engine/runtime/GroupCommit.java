@@ -8,6 +8,8 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.BiConsumer;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** A loop's commit pipeline: one commit syncs while the next one fills, and replies leave when theirs is durable. */
 final class GroupCommit {
@@ -15,6 +17,7 @@ final class GroupCommit {
 
     private final Loop loop;
     private final Committer committer;
+    private final UnaryOperator<Section> prepare;
     private final Cache cache;
     private final BiConsumer<Partition, Throwable> onDoubt;
     private List<PartitionCommit> filling = new ArrayList<>();
@@ -23,9 +26,15 @@ final class GroupCommit {
     private boolean busy;
     private long replyBytes;
 
-    GroupCommit(Loop loop, Committer committer, Cache cache, BiConsumer<Partition, Throwable> onDoubt) {
+    GroupCommit(
+            Loop loop,
+            Committer committer,
+            UnaryOperator<Section> prepare,
+            Cache cache,
+            BiConsumer<Partition, Throwable> onDoubt) {
         this.loop = loop;
         this.committer = committer;
+        this.prepare = prepare;
         this.cache = cache;
         this.onDoubt = onDoubt;
     }
@@ -76,10 +85,11 @@ final class GroupCommit {
         List<PartitionCommit> sealed = new ArrayList<>(batches.size());
         List<Section> sections = new ArrayList<>(batches.size());
         for (PartitionCommit batch : batches) {
-            if (seal(batch)) {
+            Section section = seal(batch);
+            if (section != null) {
                 sealed.add(batch);
                 if (!batch.writes.isEmpty()) {
-                    sections.add(new Section(batch.partition.number, batch.partition.epoch, batch.writes));
+                    sections.add(section);
                 }
             }
         }
@@ -95,9 +105,10 @@ final class GroupCommit {
         }
     }
 
-    private boolean seal(PartitionCommit batch) {
+    /** Null if the partition has been dropped. */
+    private @Nullable Section seal(PartitionCommit batch) {
         if (batch.partition.isDiscarded()) {
-            return false;
+            return null;
         }
         try {
             // The lease is checked after the turns have run, because a reply that wrote nothing is not fenced by a
@@ -106,10 +117,12 @@ final class GroupCommit {
                 throw new StoreException("This node's lease has run out");
             }
             batch.partition.seal(batch);
-            return !batch.partition.isDiscarded();
+            return batch.partition.isDiscarded()
+                    ? null
+                    : prepare.apply(new Section(batch.partition.number, batch.partition.epoch, batch.writes));
         } catch (RuntimeException | Error e) {
             onDoubt.accept(batch.partition, e);
-            return false;
+            return null;
         }
     }
 

@@ -160,6 +160,7 @@ final class Host {
         }
         paused = null;
         call.reads.clear();
+        call.progress = null;
         releaseReadSlot();
         WaitList parkedOn = turn.takeParkedOn();
         if (answered) {
@@ -189,6 +190,9 @@ final class Host {
 
     private void fetch(Call<?> call, Read missing) {
         machine.save(turn);
+        if (missing instanceof Read.OfKeys keys) {
+            keys.includeKeysOf(arrived, machine, turn);
+        }
         call.reads.add(missing);
         List<Read> reads = List.copyOf(call.reads);
         block();
@@ -212,7 +216,7 @@ final class Host {
             try {
                 missing.fetch(worker.store);
                 reads.forEach(read -> read.overlay(uncommitted));
-                worker.loop.execute(this::readArrived);
+                worker.loop.execute(() -> readArrived(missing));
             } catch (RuntimeException | Error e) {
                 worker.loop.execute(() -> fail(e));
             }
@@ -220,11 +224,13 @@ final class Host {
     }
 
     /** What was read will join the cache, which is emptied only at a commit. */
-    private void readArrived() {
+    private void readArrived(Read read) {
         if (worker.cache.isOverfull()) {
             worker.commits.afterNextSeal(this::unblock);
         } else {
+            turn.setReadAhead(read instanceof Read.OfKeys keys ? keys : null);
             unblock();
+            turn.setReadAhead(null);
         }
     }
 

@@ -15,12 +15,11 @@ import io.khlong.internal.engine.store.Key;
 import io.khlong.internal.engine.store.Scan;
 import io.khlong.internal.engine.store.Space;
 import io.khlong.internal.engine.store.Write;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +32,9 @@ final class HostedTurn implements Turn {
     private boolean gaveWay;
     private @Nullable Read missingRead;
     private @Nullable WaitList parkedOn;
+
+    /** What was read for the calls in line. It is good until the machine next writes or waits. */
+    private Read.@Nullable OfKeys readAhead;
 
     HostedTurn(Host host) {
         this.host = host;
@@ -58,6 +60,10 @@ final class HostedTurn implements Turn {
         Read read = missingRead;
         missingRead = null;
         return read;
+    }
+
+    void setReadAhead(Read.@Nullable OfKeys read) {
+        readAhead = read;
     }
 
     boolean takeGaveWay() {
@@ -90,10 +96,11 @@ final class HostedTurn implements Turn {
         }
         for (Read read : fetched()) {
             if (read instanceof Read.OfKeys known && known.keys.containsAll(keys)) {
-                Map<Key, byte[]> values = new HashMap<>(known.rows);
-                values.keySet().retainAll(new HashSet<>(keys));
-                return values;
+                return known.valuesOf(keys);
             }
+        }
+        if (readAhead != null && readAhead.ahead.containsAll(keys)) {
+            return readAhead.valuesOf(keys);
         }
         missingRead = new Read.OfKeys(keys);
         throw new Pause();
@@ -114,6 +121,15 @@ final class HostedTurn implements Turn {
     private List<Read> fetched() {
         check(!wrote, "a turn reads before it writes");
         return requireNonNull(call).reads;
+    }
+
+    @Override
+    public <T> T progress(Class<T> type, Supplier<T> start) {
+        Call<?> running = requireNonNull(call);
+        if (running.progress == null) {
+            running.progress = start.get();
+        }
+        return type.cast(running.progress);
     }
 
     @Override
@@ -219,6 +235,7 @@ final class HostedTurn implements Turn {
 
     private void write(Write write) {
         wrote = true;
+        readAhead = null;
         host.part().writes.add(write);
     }
 

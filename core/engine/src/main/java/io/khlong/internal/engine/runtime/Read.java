@@ -1,12 +1,17 @@
 package io.khlong.internal.engine.runtime;
 
+import io.khlong.internal.engine.machine.Machine;
+import io.khlong.internal.engine.machine.Turn;
 import io.khlong.internal.engine.store.Key;
 import io.khlong.internal.engine.store.Scan;
 import io.khlong.internal.engine.store.StoreReader;
 import io.khlong.internal.engine.store.Write;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
@@ -39,10 +44,32 @@ abstract sealed class Read {
     }
 
     static final class OfKeys extends Read {
+        private static final int MAX_CALLS_AHEAD = 256;
+
         final Set<Key> keys;
+
+        /** Those of the keys that are read for the calls in line. */
+        final Set<Key> ahead = new HashSet<>();
 
         OfKeys(List<Key> keys) {
             this.keys = new HashSet<>(keys);
+        }
+
+        /** Saves the calls that wait a trip to the store each. */
+        void includeKeysOf(Collection<Call<?>> line, Machine machine, Turn turn) {
+            line.stream().limit(MAX_CALLS_AHEAD).forEach(call -> ahead.addAll(call.keysAhead(machine, turn)));
+            keys.addAll(ahead);
+        }
+
+        Map<Key, byte[]> valuesOf(List<Key> wanted) {
+            Map<Key, byte[]> values = new HashMap<>();
+            for (Key key : wanted) {
+                byte[] value = rows.get(key);
+                if (value != null) {
+                    values.put(key, value);
+                }
+            }
+            return values;
         }
 
         @Override

@@ -19,6 +19,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +27,8 @@ import org.jspecify.annotations.Nullable;
 final class Roots {
     private static final int ROWS_PER_READ = 1024;
     private static final long BYTES_PER_READ = 1 << 20;
+    private static final int ROOTS_TOGETHER = 64;
+    private static final int MAX_TRIALS = 6;
 
     /** The record is null if it cannot be decrypted. */
     record Root(Address address, byte @Nullable [] record) {}
@@ -91,12 +94,45 @@ final class Roots {
     List<Restored> restoreAll(List<Root> roots, Cache cache) {
         List<Restored> machines = new ArrayList<>();
         try {
-            roots.forEach(root -> machines.add(restore(root, cache)));
+            for (int from = 0; from < roots.size(); from += ROOTS_TOGETHER) {
+                restoreTogether(roots.subList(from, Math.min(roots.size(), from + ROOTS_TOGETHER)), cache, machines);
+            }
             return machines;
         } catch (RuntimeException e) {
             discard(machines);
             throw e;
         }
+    }
+
+    private void restoreTogether(List<Root> roots, Cache cache, List<Restored> machines) {
+        Prefetch prefetch = new Prefetch(store);
+        List<Root> left = roots;
+        for (int trial = 1; !left.isEmpty(); trial++) {
+            if (trial > 1 && (!prefetch.fetchWanted() || trial == MAX_TRIALS)) {
+                prefetch.stopGuessing();
+            }
+            List<Root> again = new ArrayList<>();
+            for (Root root : left) {
+                restoreOnTrial(root, prefetch, cache).ifPresentOrElse(machines::add, () -> again.add(root));
+            }
+            left = again;
+        }
+    }
+
+    /** Empty if the machine was given a guess, whatever it made of that. */
+    private Optional<Restored> restoreOnTrial(Root root, Prefetch prefetch, Cache cache) {
+        try {
+            Restored restored = restore(root, prefetch, cache);
+            if (!prefetch.takeGuessed()) {
+                return Optional.of(restored);
+            }
+            discard(List.of(restored));
+        } catch (StoreException e) {
+            if (!prefetch.takeGuessed()) {
+                throw e;
+            }
+        }
+        return Optional.empty();
     }
 
     void discard(List<Restored> unused) {
@@ -115,11 +151,15 @@ final class Roots {
 
     /** A machine that cannot be restored is set aside. Only a failure of the store itself is thrown. */
     Restored restore(Root root, Cache cache) {
+        return restore(root, store, cache);
+    }
+
+    private Restored restore(Root root, StoreReader source, Cache cache) {
         MachineKind kind = kindOf(root.address());
         if (root.record() == null) {
             return setAside(root, "its stored definition cannot be decrypted");
         }
-        MeteredReader reader = new MeteredReader(store, memory);
+        MeteredReader reader = new MeteredReader(source, memory);
         try {
             Machine machine = kind.restore(root.address(), root.record(), reader, cache);
             reader.chargeInAll(machine.residentBytes());

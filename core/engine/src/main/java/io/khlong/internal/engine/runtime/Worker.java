@@ -4,11 +4,13 @@ import io.khlong.internal.engine.machine.Address;
 import io.khlong.internal.engine.machine.Cache;
 import io.khlong.internal.engine.machine.Machine;
 import io.khlong.internal.engine.memory.MemoryBudget;
+import io.khlong.internal.engine.store.Section;
 import io.khlong.internal.engine.store.Store;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.Executor;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.random.RandomGenerator;
 
 /** One loop and the partitions that it owns. Everything here is for that loop's thread, unless it says otherwise. */
@@ -52,7 +54,9 @@ final class Worker {
         this.roots = roots;
         this.memory = platform.memory();
         this.readSlots = new ReadSlots(loop);
-        this.commits = new GroupCommit(loop, committer, cache, owned::reload);
+        // Several loops would wait for the one thread that commits, but a single loop is busier than that thread.
+        UnaryOperator<Section> prepare = platform.loops().size() > 1 ? store::prepare : UnaryOperator.identity();
+        this.commits = new GroupCommit(loop, committer, prepare, cache, owned::reload);
         this.timers = new Timers(loop, clock);
         this.activity = new Activity(loop, commits);
     }

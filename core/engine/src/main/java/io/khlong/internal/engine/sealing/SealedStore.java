@@ -12,6 +12,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Encrypts the values of another store. Keys stay as they are, since it is their order that scans rely on. */
@@ -57,11 +58,17 @@ public final class SealedStore implements Store {
         return outcomes;
     }
 
-    private Section seal(Section section) {
-        List<Write> writes = new ArrayList<>(section.writes().size() + 1);
+    @Override
+    public Section prepare(Section section) {
+        List<Write> writes = new ArrayList<>(section.writes().size());
         for (Write write : section.writes()) {
             writes.add(write instanceof Write.Put put ? seal(put.key(), put.value()) : write);
         }
+        return new Section(section.partition(), section.epoch(), writes, true);
+    }
+
+    private Section seal(Section section) {
+        List<Write> writes = new ArrayList<>((section.prepared() ? section : prepare(section)).writes());
         // The key's row can be written only as part of a section, and any section may be fenced. So every section
         // includes the row until one is durable.
         if (!registered) {
@@ -94,19 +101,34 @@ public final class SealedStore implements Store {
 
     @Override
     public Scan scan(Key from, Key to, int maxRows, long maxBytes) {
-        // Sealed values are longer, so the other store reaches a limit on bytes sooner than the caller asked for.
+        return open(store.scan(from, to, maxRows, sealedBytes(maxRows, maxBytes)), to, maxRows, maxBytes);
+    }
+
+    @Override
+    public List<Scan> scanAll(List<Scan.Range> ranges, int maxRows, long maxBytes) {
+        List<Scan> sealed = store.scanAll(ranges, maxRows, sealedBytes(maxRows, maxBytes));
+        return IntStream.range(0, ranges.size())
+                .mapToObj(index -> open(sealed.get(index), ranges.get(index).to(), maxRows, maxBytes))
+                .toList();
+    }
+
+    /** Sealed values are longer, so the other store would reach a limit on bytes sooner than the caller asked for. */
+    private static long sealedBytes(int maxRows, long maxBytes) {
+        return maxBytes + Math.min((long) maxRows * ValueCipher.OVERHEAD_BYTES, Long.MAX_VALUE - maxBytes);
+    }
+
+    private Scan open(Scan sealed, Key to, int maxRows, long maxBytes) {
         Scan.Collector collector = new Scan.Collector(maxRows, maxBytes);
-        long sealedBytes = maxBytes + Math.min((long) maxRows * ValueCipher.OVERHEAD_BYTES, Long.MAX_VALUE - maxBytes);
-        for (Key next = from; next != null; ) {
-            Scan scan = store.scan(next, to, maxRows, sealedBytes);
+        for (Scan scan = sealed; ; scan = store.scan(scan.resumeAt(), to, maxRows, sealedBytes(maxRows, maxBytes))) {
             for (Scan.Row row : scan.rows()) {
                 if (!collector.add(row.key(), open(row.key(), row.value()))) {
                     return collector.finish();
                 }
             }
-            next = scan.resumeAt();
+            if (scan.resumeAt() == null) {
+                return collector.finish();
+            }
         }
-        return collector.finish();
     }
 
     private byte[] open(Key key, byte[] sealed) {

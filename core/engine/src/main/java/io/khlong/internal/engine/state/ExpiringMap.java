@@ -53,9 +53,13 @@ public final class ExpiringMap implements StatePart {
         }
     }
 
-    /** The live values among these names. It pauses the turn only if one of them probably exists. */
-    public Map<String, byte[]> getAll(Turn turn, Collection<String> names) {
-        Map<String, byte[]> live = new HashMap<>();
+    /** The keys that {@link #getAll} would read now. */
+    public List<Key> keysFor(Turn turn, Collection<String> names) {
+        return List.copyOf(findInMemory(turn, names, new HashMap<>()).keySet());
+    }
+
+    /** Adds what is live and uncommitted to the map, and returns the keys to look for in the store, with their names. */
+    private Map<Key, String> findInMemory(Turn turn, Collection<String> names, Map<String, byte[]> live) {
         Map<Key, String> toRead = new LinkedHashMap<>();
         long current = turn.now() / lifetimeMillis;
         for (long generation = Math.max(oldest, current - 1); generation <= newest; generation++) {
@@ -70,8 +74,13 @@ public final class ExpiringMap implements StatePart {
                 }
             }
         }
-        // Both generations are fetched in one read, because on a store without Bloom filters every call makes this
-        // read.
+        return toRead;
+    }
+
+    /** The live values among these names. It pauses the turn only if one of them probably exists. */
+    public Map<String, byte[]> getAll(Turn turn, Collection<String> names) {
+        Map<String, byte[]> live = new HashMap<>();
+        Map<Key, String> toRead = findInMemory(turn, names, live);
         Map<Key, byte[]> found = turn.getAll(List.copyOf(toRead.keySet()));
         Map<String, byte[]> committed = new HashMap<>();
         toRead.forEach((key, name) -> {

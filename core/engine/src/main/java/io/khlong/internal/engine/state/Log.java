@@ -106,6 +106,9 @@ public final class Log {
                 }
                 entries.add(entry);
             }
+            if (sequence > chunk.last()) {
+                chunk.spend();
+            }
         }
         return entries;
     }
@@ -288,6 +291,10 @@ public final class Log {
 
         void use() {
             cache.use(this, heapBytes());
+        }
+
+        void spend() {
+            cache.useSpent(this, heapBytes());
         }
 
         @Override

@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
 public record Scan(List<Row> rows, @Nullable Key resumeAt) {
     public record Row(Key key, byte[] value) {}
 
+    public record Range(Key from, Key to) {}
+
     /** Collects the rows of a scan, so that every store applies the limits alike. */
     public static final class Collector {
         private final List<Row> rows = new ArrayList<>();

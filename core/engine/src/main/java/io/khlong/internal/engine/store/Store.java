@@ -16,6 +16,11 @@ public interface Store extends StoreReader, AutoCloseable {
         return Arrays.stream(partitions).mapToLong(this::claim).toArray();
     }
 
+    /** Does the part of a section's commit that any thread can do. It is optional, and takes work off the one that commits. */
+    default Section prepare(Section section) {
+        return section;
+    }
+
     /** Applies the sections under one sync, and returns an outcome for each. It reports failure and never throws. */
     List<CommitOutcome> commit(List<Section> sections);
 

@@ -2,6 +2,7 @@ package io.khlong.internal.engine.store;
 
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +25,13 @@ public interface StoreReader {
 
     /** Reads from {@code from} up to, but not including, {@code to}, and stops after the row that reaches a limit. */
     Scan scan(Key from, Key to, int maxRows, long maxBytes);
+
+    /** A {@link #scan} of each range, in their order, for a store that can save round trips. */
+    default List<Scan> scanAll(List<Scan.Range> ranges, int maxRows, long maxBytes) {
+        return ranges.stream()
+                .map(range -> scan(range.from(), range.to(), maxRows, maxBytes))
+                .toList();
+    }
 
     /** Visits every row under a prefix. */
     default void forEach(Key prefix, Consumer<Scan.Row> action) {

@@ -11,6 +11,7 @@ import io.khlong.internal.engine.store.StoreException;
 import io.khlong.internal.engine.store.StoreReader;
 import io.khlong.internal.engine.store.Write;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
@@ -38,6 +39,7 @@ public final class FaultyStore implements Store {
     private boolean failNextRead;
     private int commits;
     private int reads;
+    private boolean filtered = true;
     private long bytesScanned;
     private long largestCommitBytes;
 
@@ -47,6 +49,11 @@ public final class FaultyStore implements Store {
 
     public void failNextRead() {
         failNextRead = true;
+    }
+
+    /** From now on it cannot tell that a key is absent without a read, like a database on another machine. */
+    public void dropFilters() {
+        filtered = false;
     }
 
     /** Calls off the faults that have not happened yet. */
@@ -132,7 +139,7 @@ public final class FaultyStore implements Store {
 
     @Override
     public boolean mayContain(Key key) {
-        return store.mayContain(key);
+        return !filtered || store.mayContain(key);
     }
 
     @Override
@@ -147,6 +154,18 @@ public final class FaultyStore implements Store {
         Scan scan = store.scan(from, to, maxRows, maxBytes);
         scan.rows().forEach(row -> bytesScanned += row.value().length);
         return scan;
+    }
+
+    @Override
+    public Map<Key, byte[]> getAll(Collection<Key> keys) {
+        read();
+        return store.getAll(keys);
+    }
+
+    @Override
+    public List<Scan> scanAll(List<Scan.Range> ranges, int maxRows, long maxBytes) {
+        read();
+        return store.scanAll(ranges, maxRows, maxBytes);
     }
 
     private void read() {

@@ -68,6 +68,35 @@ public abstract class StoreContract {
     }
 
     @Test
+    protected void severalRangesAreScannedAsEachWouldBe() {
+        commit(put(1, "aaa"), put(2, "b"), put(3, "c"), put(4, "d"), put(7, "long enough"), put(8, "h"));
+        List<Scan.Range> ranges = List.of(
+                new Scan.Range(key(2), key(4)),
+                new Scan.Range(key(5), key(6)),
+                new Scan.Range(key(0), key(9)),
+                new Scan.Range(key(7), key(9)));
+
+        List<Scan> scans = store.scanAll(ranges, 3, 10);
+
+        assertThat(scans)
+                .extracting(StoreContract::values)
+                .containsExactly(List.of("b", "c"), List.of(), List.of("aaa", "b", "c"), List.of("long enough"));
+        assertThat(scans)
+                .extracting(Scan::resumeAt)
+                .containsExactly(null, null, key(3).successor(), key(7).successor());
+    }
+
+    @Test
+    protected void aPreparedSectionIsStoredLikeAnyOther() {
+        Section prepared =
+                store.prepare(new Section(1, epoch, List.of(put(1, "a"), put(2, "b"), new Write.Delete(key(1)))));
+
+        store.commit(List.of(prepared, new Section(1, epoch, List.of(put(3, "c")))));
+
+        assertThat(values(scan(0, 9, 10, 100))).containsExactly("b", "c");
+    }
+
+    @Test
     protected void bytesSortAsUnsigned() {
         commit(put(0x80, "high"), put(0x7F, "low"), put(-1, "highest"));
 

@@ -5,7 +5,9 @@ import io.khlong.internal.engine.machine.Done;
 import io.khlong.internal.engine.machine.Machine;
 import io.khlong.internal.engine.machine.SetAside;
 import io.khlong.internal.engine.machine.Turn;
+import io.khlong.internal.engine.store.Key;
 import io.khlong.internal.kit.policy.Policy;
+import java.util.List;
 
 /** A machine whose resource can have a policy. */
 public interface Protected extends Machine {
@@ -37,6 +39,11 @@ public interface Protected extends Machine {
         public R run(M machine, Turn turn) {
             machine.admit(claim);
             return command.run(machine, turn);
+        }
+
+        @Override
+        public List<Key> keysAhead(M machine, Turn turn) {
+            return command.keysAhead(machine, turn);
         }
     }
 }

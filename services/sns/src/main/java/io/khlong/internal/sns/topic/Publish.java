@@ -5,6 +5,7 @@ import io.khlong.internal.engine.handoff.Refusal;
 import io.khlong.internal.engine.machine.Command;
 import io.khlong.internal.engine.machine.Rejection;
 import io.khlong.internal.engine.machine.Turn;
+import io.khlong.internal.engine.store.Key;
 import io.khlong.internal.kit.Deduplication;
 import io.khlong.internal.kit.TopicHandover;
 import io.khlong.internal.sns.delivery.Route;
@@ -62,7 +63,7 @@ public record Publish(List<Draft> drafts, int bytes, boolean batch)
         }
         List<Draft> admitted = new ArrayList<>(drafts.size());
         drafts.forEach(draft -> admitted.add(admit(settings, draft)));
-        List<Map<String, List<Subscription>>> matches = topic.match(turn, this, admitted);
+        List<Map<String, List<Subscription>>> matches = topic.match(turn, admitted);
         Handoffs.Ticket ticket = new Handoffs.Ticket();
         List<Accepted> accepted = new ArrayList<>(drafts.size());
         if (settings.fifo()) {
@@ -77,6 +78,17 @@ public record Publish(List<Draft> drafts, int bytes, boolean batch)
             throw turn.park(ticket.publisher, TIMEOUT_MILLIS, answer);
         }
         return answer.run(machine, turn);
+    }
+
+    @Override
+    public List<Key> keysAhead(TopicMachine machine, Turn turn) {
+        Topic topic = machine.resource();
+        if (!topic.settings.fifo() || bytes > Deduplication.MAX_BYTES_TO_LOOK_AHEAD) {
+            return List.of();
+        }
+        List<Draft> admitted =
+                drafts.stream().map(draft -> admit(topic.settings, draft)).toList();
+        return topic.deduplicationWindow.keysFor(turn, deduplicationKeys(topic.settings, admitted));
     }
 
     /** Publishes {@link TopicHandover}s, and returns the refusals by their index. */
@@ -102,7 +114,7 @@ public record Publish(List<Draft> drafts, int bytes, boolean batch)
                 refusals.put(i, new Refusal(Refusal.Cause.INVALID, e.getMessage()));
             }
         }
-        List<Map<String, List<Subscription>>> matches = topic.match(turn, payloads.get(0), admitted);
+        List<Map<String, List<Subscription>>> matches = topic.match(turn, admitted);
         Handoffs.Ticket unawaited = new Handoffs.Ticket();
         for (int i = 0; i < admitted.size(); i++) {
             Accepted accepted = fanOut(topic, turn, admitted.get(i), matches.get(i), 0, unawaited);
@@ -138,6 +150,14 @@ public record Publish(List<Draft> drafts, int bytes, boolean batch)
         return new Draft(content.withDeduplicationId(Deduplication.idOf(content.body())), draft.variants());
     }
 
+    private static List<String> deduplicationKeys(TopicSettings settings, List<Draft> admitted) {
+        return admitted.stream()
+                .map(Draft::content)
+                .map(content -> Deduplication.keyOf(
+                        settings.deduplicatesPerGroup(), content.groupId(), content.deduplicationId()))
+                .toList();
+    }
+
     private void acceptInOrder(
             Topic topic,
             Turn turn,
@@ -146,11 +166,7 @@ public record Publish(List<Draft> drafts, int bytes, boolean batch)
             Handoffs.Ticket ticket,
             List<Accepted> accepted) {
 
-        List<String> keys = admitted.stream()
-                .map(Draft::content)
-                .map(content -> Deduplication.keyOf(
-                        topic.settings.deduplicatesPerGroup(), content.groupId(), content.deduplicationId()))
-                .toList();
+        List<String> keys = deduplicationKeys(topic.settings, admitted);
         Deduplication window = new Deduplication(topic.deduplicationWindow, turn, keys);
         if (topic.machine.kind.enforceQuotas()) {
             topic.fifoRates.charge(turn.now(), admitted, bytes, !topic.settings.deduplicatesPerGroup());

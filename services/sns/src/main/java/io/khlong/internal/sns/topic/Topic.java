@@ -24,7 +24,6 @@ import io.khlong.internal.sns.settings.TopicSettings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /** A topic that exists: its settings, subscriptions, deduplication window and archive. */
 final class Topic implements StatePart {
@@ -45,10 +44,6 @@ final class Topic implements StatePart {
     private final Key space;
     private final StateParts parts;
 
-    /** The publish whose filtering has been cut into slices, and how far that has got. */
-    private @Nullable Object filtering;
-
-    private @Nullable FilterRun filterRun;
     private long lastSequenceNumber;
     private long savedSequenceNumber;
 
@@ -89,16 +84,11 @@ final class Topic implements StatePart {
     }
 
     /** For each draft, its subscribers by the text that they are to get. It gives way to others if that takes long. */
-    List<Map<String, List<Subscription>>> match(Turn turn, Object publish, List<Draft> drafts) {
-        @SuppressWarnings("ReferenceEquality") // An equal publish that came after a cancelled one must start afresh.
-        FilterRun run = filtering == publish && filterRun != null ? filterRun : new FilterRun();
-        filtering = publish;
-        filterRun = run;
+    List<Map<String, List<Subscription>>> match(Turn turn, List<Draft> drafts) {
+        FilterRun run = turn.progress(FilterRun.class, FilterRun::new);
         run.beginSlice(turn::giveWay);
         List<Map<String, List<Subscription>>> matches = new ArrayList<>(drafts.size());
         drafts.forEach(draft -> matches.add(subscriptions.matching(draft, turn.now(), run)));
-        filtering = null;
-        filterRun = null;
         return matches;
     }
 

@@ -51,6 +51,20 @@ public record MessageContent(
         return size;
     }
 
+    /** Exact unless there are attributes or texts beyond ASCII, which spares most messages a copy. */
+    int encodedSize() {
+        return Encoder.sizeOfBytes(body.length)
+                + Encoder.sizeOfBytes(bodyMd5.length)
+                + 1
+                + size()
+                - body.length
+                + 8 * attributes.size()
+                + Encoder.sizeOfText(senderId)
+                + Encoder.sizeOfText(traceHeader)
+                + Encoder.sizeOfText(groupId)
+                + Encoder.sizeOfText(deduplicationId);
+    }
+
     public Encoder encode(Encoder out) {
         return out.bytes(body)
                 .bytes(bodyMd5)

@@ -15,7 +15,8 @@ public record StoredMessage(
     private static final int VERSION = 1;
 
     public byte[] encode() {
-        Encoder out = new Encoder(VERSION, content.body().length + 128).uuid(id);
+        int size = 1 + 2 * Long.BYTES + content.encodedSize() + Encoder.sizeOfText(deadLetterSource);
+        Encoder out = new Encoder(VERSION, size).uuid(id);
         return content.encode(out).optionalText(deadLetterSource).toBytes();
     }
 

@@ -7,6 +7,7 @@ import io.khlong.internal.backlog.Arrival;
 import io.khlong.internal.engine.handoff.Refusal;
 import io.khlong.internal.engine.machine.Address;
 import io.khlong.internal.engine.machine.Turn;
+import io.khlong.internal.engine.store.Key;
 import io.khlong.internal.kit.Deduplication;
 import io.khlong.internal.sqs.message.EntryResult;
 import io.khlong.internal.sqs.message.Handover;
@@ -63,11 +64,19 @@ final class Intake {
     /** The intake's only read. It comes before any {@link #add}, with every identified message that will follow. */
     void lookForDuplicates(List<MessageContent> contents) {
         if (settings.fifo()) {
-            deduplication = new Deduplication(
-                    queue.deduplicationWindow,
-                    turn,
-                    contents.stream().map(this::deduplicationKey).toList());
+            deduplication = new Deduplication(queue.deduplicationWindow, turn, deduplicationKeys(contents));
         }
+    }
+
+    /** What {@link #lookForDuplicates} would read. */
+    List<Key> keysOfDuplicates(List<MessageContent> contents) {
+        return queue.deduplicationWindow.keysFor(turn, deduplicationKeys(contents));
+    }
+
+    private List<String> deduplicationKeys(List<MessageContent> contents) {
+        List<String> keys = new ArrayList<>(contents.size());
+        contents.forEach(content -> keys.add(deduplicationKey(content)));
+        return keys;
     }
 
     /** Adds a message unless it is a duplicate, in which case the answer is the original's. */

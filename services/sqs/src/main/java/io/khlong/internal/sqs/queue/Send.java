@@ -3,6 +3,8 @@ package io.khlong.internal.sqs.queue;
 import io.khlong.internal.engine.machine.Command;
 import io.khlong.internal.engine.machine.Rejection;
 import io.khlong.internal.engine.machine.Turn;
+import io.khlong.internal.engine.store.Key;
+import io.khlong.internal.kit.Deduplication;
 import io.khlong.internal.sqs.message.EntryResult;
 import io.khlong.internal.sqs.message.MessageContent;
 import io.khlong.internal.sqs.message.SqsError;
@@ -36,6 +38,18 @@ public record Send(List<Entry> entries, boolean batch)
         }
         queue.wakePolls();
         return results;
+    }
+
+    @Override
+    public List<Key> keysAhead(QueueMachine machine, Turn turn) {
+        Queue queue = machine.resource();
+        if (!queue.settings().fifo()
+                || entries.stream().mapToLong(entry -> entry.content().size()).sum()
+                        > Deduplication.MAX_BYTES_TO_LOOK_AHEAD) {
+            return List.of();
+        }
+        Intake intake = new Intake(queue, turn);
+        return intake.keysOfDuplicates(identified(intake));
     }
 
     private List<MessageContent> identified(Intake intake) {

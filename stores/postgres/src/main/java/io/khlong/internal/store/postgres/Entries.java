@@ -3,6 +3,8 @@ package io.khlong.internal.store.postgres;
 import io.khlong.internal.engine.store.Key;
 import io.khlong.internal.engine.store.Scan;
 import io.khlong.internal.engine.store.StoreReader;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -44,8 +46,35 @@ final class Entries implements StoreReader {
         return collector.finish();
     }
 
+    @Override
+    public List<Scan> scanAll(List<Scan.Range> ranges, int maxRows, long maxBytes) {
+        List<Scan.Collector> collectors = ranges.stream()
+                .map(range -> new Scan.Collector(maxRows, maxBytes))
+                .toList();
+        lender.lendTo(connection -> Database.query(
+                connection,
+                """
+                SELECT found.key, found.value, wanted.place
+                FROM unnest(?::bytea[], ?::bytea[]) WITH ORDINALITY wanted (from_key, to_key, place),
+                    khlong_scan(from_key, to_key, ?, ?) found
+                ORDER BY wanted.place, found.key""",
+                row -> {
+                    Scan.Row found = rowOf(row);
+                    collectors.get(row.getInt(3) - 1).add(found.key(), found.value());
+                    return found;
+                },
+                NetChanges.bytesOf(ranges.stream().map(Scan.Range::from)),
+                NetChanges.bytesOf(ranges.stream().map(Scan.Range::to)),
+                Math.max(1, maxRows),
+                maxBytes));
+        return collectors.stream().map(Scan.Collector::finish).toList();
+    }
+
+    private static Scan.Row rowOf(ResultSet row) throws SQLException {
+        return new Scan.Row(Key.wrap(row.getBytes(1)), row.getBytes(2));
+    }
+
     private List<Scan.Row> rows(String sql, Object... parameters) {
-        return lender.lendTo(connection -> Database.query(
-                connection, sql, row -> new Scan.Row(Key.wrap(row.getBytes(1)), row.getBytes(2)), parameters));
+        return lender.lendTo(connection -> Database.query(connection, sql, Entries::rowOf, parameters));
     }
 }

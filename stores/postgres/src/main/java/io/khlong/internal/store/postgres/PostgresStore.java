@@ -162,6 +162,11 @@ public final class PostgresStore implements Snapshots, Store {
     }
 
     @Override
+    public List<Scan> scanAll(List<Scan.Range> ranges, int maxRows, long maxBytes) {
+        return entries.scanAll(ranges, maxRows, maxBytes);
+    }
+
+    @Override
     public <T> T atOneMoment(Function<StoreReader, T> reader) {
         return database.call(Duration.ofDays(7), connection -> {
             // The whole may take days, but a database that falls silent must not be waited for that long.

@@ -1,0 +1,51 @@
+package io.khlong.internal.engine.machine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class CacheTest {
+    private final Cache cache = new Cache(800);
+    private final List<String> evicted = new ArrayList<>();
+
+    @Test
+    void spentItemsGetAnEighthAndGoFirst() {
+        Cache.Item readAgain = item("read again");
+        cache.use(item("old"), 300);
+        cache.useSpent(readAgain, 100);
+        cache.useSpent(item("spent early"), 100);
+        cache.useSpent(item("spent late"), 100);
+        cache.use(readAgain, 100);
+
+        cache.shrinkToCapacity();
+        assertThat(evicted).containsExactly("spent early");
+
+        cache.use(item("new"), 450);
+        cache.shrinkToCapacity();
+        assertThat(evicted).containsExactly("spent early", "spent late", "old");
+    }
+
+    @Test
+    void onlyCostlyItemsPushOutCostlyOnes() {
+        cache.useCostly(item("costly"), 500);
+        cache.use(item("ordinary"), 400);
+
+        cache.shrinkToCapacity();
+        assertThat(evicted).containsExactly("ordinary");
+
+        cache.useCostly(item("too large"), 900);
+        cache.shrinkToCapacity();
+        assertThat(evicted).containsExactly("ordinary", "costly");
+    }
+
+    private Cache.Item item(String name) {
+        return new Cache.Item() {
+            @Override
+            protected void evict() {
+                evicted.add(name);
+            }
+        };
+    }
+}
