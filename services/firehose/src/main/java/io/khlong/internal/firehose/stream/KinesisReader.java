@@ -25,7 +25,13 @@ import org.jspecify.annotations.Nullable;
 final class KinesisReader {
     private static final System.Logger LOG = System.getLogger(KinesisReader.class.getName());
     private static final int VERSION = 1;
-    private static final long POLL_MILLIS = 1_000;
+    private static final long RETRY_MILLIS = 1_000;
+
+    /** A reader that has caught up lets records gather. Each read stores the whole position, so a long one waits longer. */
+    private static final long SHORTEST_REST_MILLIS = 20;
+
+    private static final int POSITION_BYTES_PER_MILLI_OF_REST = 100;
+
     private static final int MAX_RECORDS = 5_000;
     private static final int MAX_BYTES = 256 << 10;
 
@@ -64,6 +70,12 @@ final class KinesisReader {
     /** The read that is under way may have missed records that somebody is waiting for. */
     private boolean readAgain;
 
+    /** From the last read, if that took all that the source had. */
+    private StreamSource.@Nullable Await more;
+
+    private @Nullable Runnable cancelWatch;
+    private long restUntil;
+
     KinesisReader(DeliveryStream stream, Source.Kinesis source, Key positionKey) {
         this.stream = stream;
         this.source = requireNonNull(StreamSource.addressOf(source.streamArn()));
@@ -94,9 +106,9 @@ final class KinesisReader {
         return reading && (newestArrival <= arrivedBy || batch.isUnfinished());
     }
 
-    /** Reads whatever the source has now, without waiting for the next poll. */
+    /** Reads whatever the source has now, without a rest. */
     void catchUp() {
-        if (nextStepAt == Machine.NEVER) {
+        if (!stopWatching() && nextStepAt == Machine.NEVER) {
             readAgain = true;
         } else {
             stepAt(0);
@@ -112,7 +124,7 @@ final class KinesisReader {
         if (stream.buffers.mustNotGrow(turn.spaceLevel())) {
             batch.unload();
             memory.releaseAll();
-            stepAt(turn.now() + POLL_MILLIS);
+            stepAt(turn.now() + RETRY_MILLIS);
         } else if (batch.isUnfinished()) {
             goOnUnpacking(turn);
         } else {
@@ -128,6 +140,7 @@ final class KinesisReader {
         }
         memory.use(turn, heapBytes);
         readAgain = false;
+        more = null;
         awaitAnswer();
         turn.askOnce(
                 source,
@@ -157,11 +170,41 @@ final class KinesisReader {
         turn.ask(stream.address(), new Resume(0), done -> new Resume(id()));
     }
 
-    private void resume() {
-        if (!batch.isUnfinished()) {
+    private void resume(Turn turn) {
+        if (batch.isUnfinished()) {
+            stepAt(0);
+        } else {
             memory.releaseAll();
+            goOn(turn, 0);
         }
-        stepAt(0);
+    }
+
+    /** Reads again at that time, unless the source has nothing more. Then it waits to be told. */
+    private void goOn(Turn turn, long time) {
+        if (readAgain || more == null) {
+            stepAt(readAgain ? 0 : time);
+            return;
+        }
+        restUntil = turn.now()
+                + Math.min(RETRY_MILLIS, SHORTEST_REST_MILLIS + position.length / POSITION_BYTES_PER_MILLI_OF_REST);
+        cancelWatch = turn.watch(source, more, done -> new News(id()));
+        stepAt(Machine.NEVER);
+    }
+
+    private void news(Turn turn) {
+        if (stopWatching()) {
+            stepAt(turn.now() < restUntil ? restUntil : 0);
+        }
+    }
+
+    /** Returns whether it was watching. */
+    private boolean stopWatching() {
+        Runnable cancel = cancelWatch;
+        cancelWatch = null;
+        if (cancel != null) {
+            cancel.run();
+        }
+        return cancel != null;
     }
 
     private void take(Turn turn, StreamSource.Reply reply) {
@@ -170,9 +213,10 @@ final class KinesisReader {
         if (reply instanceof StreamSource.Batch read) {
             noteExpiry(turn, read);
             moveTo(turn, read.next());
-            idle = read.records().isEmpty();
+            more = read.more();
+            idle = more != null || read.records().isEmpty();
             largeRecordBytes = read.records().size() == 1 ? largeRecordBytes : 0;
-            if (!idle) {
+            if (!read.records().isEmpty()) {
                 batch.begin(read.records());
                 memory.use(turn, batch.heapBytes());
                 takeSlice(turn);
@@ -189,11 +233,11 @@ final class KinesisReader {
                     new StreamSource.Oldest(),
                     start -> new Take(
                             id(),
-                            start.<StreamSource.Reply>map(next -> new StreamSource.Batch(List.of(), next, 1))
+                            start.<StreamSource.Reply>map(next -> new StreamSource.Batch(List.of(), next, 1, null))
                                     .orElse(new StreamSource.Gone(false))));
             return;
         }
-        stepAt(readAgain ? 0 : turn.now() + POLL_MILLIS);
+        goOn(turn, turn.now() + RETRY_MILLIS);
     }
 
     /** No memory is held while the source is out of reach. */
@@ -244,6 +288,7 @@ final class KinesisReader {
     }
 
     void release() {
+        stopWatching();
         memory.releaseAll();
     }
 
@@ -267,6 +312,13 @@ final class KinesisReader {
         }
     }
 
+    private record News(long id) implements Command<DeliveryStreamMachine, Done> {
+        @Override
+        public Done run(DeliveryStreamMachine machine, Turn turn) {
+            return withReader(machine, id, reader -> reader.news(turn));
+        }
+    }
+
     private record Unanswered(long id) implements Command<DeliveryStreamMachine, Done> {
         @Override
         public Done run(DeliveryStreamMachine machine, Turn turn) {
@@ -278,7 +330,7 @@ final class KinesisReader {
     private record Resume(long id) implements Command<DeliveryStreamMachine, Done> {
         @Override
         public Done run(DeliveryStreamMachine machine, Turn turn) {
-            return withReader(machine, id, KinesisReader::resume);
+            return withReader(machine, id, reader -> reader.resume(turn));
         }
     }
 }

@@ -22,7 +22,7 @@ public record StreamRecord(
 
     /** The stored form. The shard and the sequence number follow from where it is stored. */
     public static byte[] encode(@Nullable String partitionKey, long arrivedAt, boolean encrypted, byte[] data) {
-        int keyBytes = Encoder.sizeOfBytes(partitionKey == null ? 0 : partitionKey.length());
+        int keyBytes = Encoder.sizeOfText(partitionKey);
         int expectedBytes = 2 + Encoder.sizeOfNumber(arrivedAt) + keyBytes + Encoder.sizeOfBytes(data.length);
         return new Encoder(VERSION, expectedBytes)
                 .number(arrivedAt)

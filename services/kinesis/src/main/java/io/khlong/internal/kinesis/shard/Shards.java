@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -67,6 +68,7 @@ public final class Shards {
     private long recordsOfExpiredShards;
 
     private long storedBytes;
+    private long recordsEver;
     private long changes;
     private long changesAtLastExpiry;
 
@@ -93,6 +95,8 @@ public final class Shards {
             ShardInfo info = ShardInfo.decode(row.value());
             install(info, requireNonNull(logs.get(info.index()), "The store has lost a shard's bounds"));
         });
+        recordsEver = recordsOfExpiredShards
+                + byIndex.values().stream().mapToLong(Shard::end).sum();
     }
 
     /** Open and closed, in the order of their ids. */
@@ -117,8 +121,9 @@ public final class Shards {
         return byIndex.size();
     }
 
-    public long recordsOfExpiredShards() {
-        return recordsOfExpiredShards;
+    /** How many records the stream has ever taken. */
+    public long recordsEver() {
+        return recordsEver;
     }
 
     /** How many changes there have been since the stream was loaded. */
@@ -170,6 +175,7 @@ public final class Shards {
         changed(shard);
         shard.readers.wakeAll();
         storedBytes += record.length;
+        recordsEver++;
         return shard.log.append(record, now);
     }
 
@@ -213,6 +219,8 @@ public final class Shards {
         if (unsaved.isEmpty()) {
             return;
         }
+        // A store takes keys faster in their order.
+        unsaved.sort(Comparator.comparingInt(shard -> shard.info.index()));
         BitSet rows = new BitSet();
         for (Shard shard : unsaved) {
             shard.unsaved = false;

@@ -25,8 +25,6 @@ import org.jspecify.annotations.Nullable;
  * from zero. The stream's policy applies to the reader, no quota does, and no command here is ever rejected.
  */
 public final class ShardSource {
-    /** A wait is renewed this often, so that one whose sender has gone does not stay for ever. */
-    private static final long WAIT_MILLIS = 300_000;
 
     /** Each may need a read from the store, during which the stream stands still. */
     private static final int MAX_SHARDS_AGED = 16;
@@ -92,9 +90,7 @@ public final class ShardSource {
             DataStream stream = machine.resource();
             Version now = new Version(stream.loadId(turn), stream.shards.changes());
             if (now.equals(since)) {
-                if (turn.waitedMillis() < WAIT_MILLIS) {
-                    throw turn.park(stream.shards.watches, WAIT_MILLIS, this);
-                }
+                StreamSource.parkUntilChanged(stream, turn, this);
                 return Optional.empty();
             }
             boolean whole = now.loadId != since.loadId || stream.shards.anyExpiredSince(since.changes);

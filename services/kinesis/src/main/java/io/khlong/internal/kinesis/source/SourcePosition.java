@@ -1,36 +1,34 @@
 package io.khlong.internal.kinesis.source;
 
-import static java.util.Objects.requireNonNull;
-
 import io.khlong.internal.engine.codec.Decoder;
 import io.khlong.internal.engine.codec.Encoder;
-import io.khlong.internal.engine.machine.Turn;
-import io.khlong.internal.kinesis.record.StreamRecord;
-import io.khlong.internal.kinesis.shard.RecordPage;
 import io.khlong.internal.kinesis.shard.Shard;
 import io.khlong.internal.kinesis.stream.DataStream;
-import io.khlong.internal.kinesis.stream.ShardLag;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.NavigableMap;
-import java.util.TreeMap;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
 
-/** How far a reader has got in every shard of a stream. Readers store its encoded form. */
+/**
+ * How far a reader has got in every shard of a stream. Readers store its encoded form. It is decoded and encoded for
+ * each batch, so it lies in arrays.
+ */
 final class SourcePosition {
-    private static final int VERSION = 1;
+    static final long FINISHED = -1;
 
-    /** Each shard may need a read from the store, during which the stream stands still. */
-    private static final int SHARDS_PER_BATCH = 64;
+    private static final int VERSION = 1;
 
     private final long streamId;
 
-    /** By shard index. A shard that is absent has been read to its end, unless it is newer than this position. */
-    private final NavigableMap<Integer, Long> unfinished = new TreeMap<>();
-
-    private int firstUnseenShard;
-
     /** Where the next batch starts, so that a busy shard does not starve those after it. */
-    private int nextShard;
+    int nextShard;
+
+    /** Shard indexes, rising. A shard that is absent has been read to its end, unless it is newer than this position. */
+    private int[] shards = {};
+
+    private long[] positions = {};
+    private int count;
+    private int firstUnseenShard;
 
     private SourcePosition(long streamId) {
         this.streamId = streamId;
@@ -42,10 +40,7 @@ final class SourcePosition {
 
     static SourcePosition latest(DataStream stream) {
         SourcePosition position = new SourcePosition(stream.id);
-        position.firstUnseenShard = stream.shards.nextIndex();
-        stream.shards.all().stream()
-                .filter(shard -> shard.info().isOpen())
-                .forEach(shard -> position.unfinished.put(shard.info().index(), shard.end()));
+        position.addUnseen(stream, shard -> shard.info().isOpen() ? shard.end() : FINISHED);
         return position;
     }
 
@@ -54,102 +49,89 @@ final class SourcePosition {
         SourcePosition position = new SourcePosition(in.fixed());
         position.firstUnseenShard = in.integer();
         position.nextShard = in.integer();
-        for (int left = in.integer(); left > 0; left--) {
-            position.unfinished.put(in.integer(), in.number());
+        int listed = in.integer();
+        position.reserve(listed);
+        for (int left = listed; left > 0; left--) {
+            position.add(in.integer(), in.number());
         }
         return position;
     }
 
+    static long streamIdOf(byte[] stored) {
+        return new Decoder(stored, VERSION).fixed();
+    }
+
     byte[] encode() {
-        return new Encoder(VERSION)
+        int unfinished = 0;
+        for (int place = 0; place < count; place++) {
+            unfinished += positions[place] == FINISHED ? 0 : 1;
+        }
+        Encoder out = new Encoder(VERSION, 32 + 6 * unfinished)
                 .fixed(streamId)
                 .number(firstUnseenShard)
                 .number(nextShard)
-                .list(
-                        unfinished.entrySet(),
-                        (shard, out) -> out.number(shard.getKey()).number(shard.getValue()))
-                .toBytes();
+                .number(unfinished);
+        for (int place = 0; place < count; place++) {
+            if (positions[place] != FINISHED) {
+                out.number(shards[place]).number(positions[place]);
+            }
+        }
+        return out.toBytes();
     }
 
-    boolean isIn(DataStream stream) {
-        return stream.id == streamId;
+    /** Takes in the stream's new shards, and returns the shard at each place. One that has expired is null, and finished. */
+    @Nullable
+    Shard[] align(DataStream stream) {
+        addUnseen(stream, shard -> 0);
+        @Nullable Shard[] found = new Shard[count];
+        int place = 0;
+        for (Shard shard : stream.shards.from(count == 0 ? firstUnseenShard : shards[0])) {
+            while (place < count && shards[place] < shard.info().index()) {
+                positions[place++] = FINISHED;
+            }
+            if (place < count && shards[place] == shard.info().index()) {
+                found[place++] = shard;
+            }
+        }
+        Arrays.fill(positions, place, count, FINISHED);
+        return found;
     }
 
-    /** Reads the next records and moves past them. It may pause the turn, and changes nothing but this object. */
-    List<StreamRecord> advance(DataStream stream, Turn turn, int maxRecords, long maxBytes) {
-        stream.shards
-                .from(firstUnseenShard)
-                .forEach(shard -> unfinished.put(shard.info().index(), 0L));
+    /** The first place whose shard has at least this index. */
+    int placeOf(int shard) {
+        int found = Arrays.binarySearch(shards, 0, count, shard);
+        return found < 0 ? -found - 1 : found;
+    }
+
+    long at(int place) {
+        return positions[place];
+    }
+
+    void move(int place, long position) {
+        positions[place] = position;
+    }
+
+    boolean hasFinished(int shard) {
+        int place = Arrays.binarySearch(shards, 0, count, shard);
+        return place < 0 || positions[place] == FINISHED;
+    }
+
+    private void addUnseen(DataStream stream, ToLongFunction<Shard> start) {
+        Collection<Shard> unseen = stream.shards.from(firstUnseenShard);
+        reserve(unseen.size());
+        unseen.forEach(shard -> add(shard.info().index(), start.applyAsLong(shard)));
         firstUnseenShard = stream.shards.nextIndex();
-        unfinished.keySet().removeIf(index -> stream.shards.find(index) == null);
-
-        // The second part is the whole list, where parents come first, so nothing that is readable is missed.
-        List<Integer> order = new ArrayList<>(unfinished.tailMap(nextShard).keySet());
-        order.addAll(unfinished.keySet());
-
-        List<StreamRecord> records = new ArrayList<>();
-        long bytes = 0;
-        int shardsRead = 0;
-        for (int index : order) {
-            if (records.size() >= maxRecords || bytes >= maxBytes || shardsRead == SHARDS_PER_BATCH) {
-                break;
-            }
-            Shard shard = requireNonNull(stream.shards.find(index));
-            if (!isReadable(shard)) {
-                continue;
-            }
-            RecordPage page = shard.read(
-                    turn,
-                    requireNonNull(unfinished.get(index)),
-                    stream.horizon(turn.now()),
-                    maxRecords - records.size(),
-                    maxBytes - bytes);
-            if (!records.isEmpty() && bytes + page.bytes() > maxBytes) {
-                break;
-            }
-            records.addAll(page.records());
-            bytes += page.bytes();
-            shardsRead += page.records().isEmpty() ? 0 : 1;
-            moveTo(index, page);
-        }
-        turn.replyHolds(bytes);
-        return records;
     }
 
-    /** How many of the records that the stream has ever taken lie before this position. It must have just advanced. */
-    long recordsBehind(DataStream stream) {
-        long records = stream.shards.recordsOfExpiredShards();
-        for (Shard shard : stream.shards.all()) {
-            records += unfinished.getOrDefault(shard.info().index(), shard.end());
-        }
-        return records;
-    }
-
-    /** Tells the shards how far the reader has got. It must have just advanced. */
-    void show(DataStream stream, ShardLag.Resource reader, long now) {
-        for (Shard shard : stream.shards.all()) {
-            Long position = unfinished.get(shard.info().index());
-            if (position == null) {
-                shard.positions.forget(reader);
-            } else {
-                shard.positions.seen(reader, now).position = position;
-            }
+    private void reserve(int more) {
+        if (more > 0) {
+            shards = Arrays.copyOf(shards, count + more);
+            positions = Arrays.copyOf(positions, count + more);
         }
     }
 
-    private boolean isReadable(Shard shard) {
-        Long position = unfinished.get(shard.info().index());
-        return position != null
-                && (position < shard.end() || !shard.info().isOpen())
-                && shard.info().parents().stream().noneMatch(unfinished::containsKey);
-    }
-
-    private void moveTo(int index, RecordPage page) {
-        nextShard = index + 1;
-        if (page.endsShard()) {
-            unfinished.remove(index);
-        } else {
-            unfinished.put(index, page.next());
-        }
+    private void add(int shard, long position) {
+        shards[count] = shard;
+        positions[count++] = position;
     }
 }

@@ -3,6 +3,7 @@ package io.khlong.internal.kinesis.source;
 import io.khlong.internal.engine.handoff.Origin;
 import io.khlong.internal.engine.machine.Address;
 import io.khlong.internal.engine.machine.Command;
+import io.khlong.internal.engine.machine.Done;
 import io.khlong.internal.engine.machine.Turn;
 import io.khlong.internal.kinesis.record.StreamRecord;
 import io.khlong.internal.kinesis.stream.DataStream;
@@ -20,6 +21,8 @@ import org.jspecify.annotations.Nullable;
  * records that came with it takes every record exactly once. No command here is ever rejected.
  */
 public final class StreamSource {
+    private static final long WATCH_MILLIS = 300_000;
+
     private StreamSource() {}
 
     /** Where to send the commands. Null unless the text is the ARN of a stream. */
@@ -56,8 +59,35 @@ public final class StreamSource {
      *
      * @param nextRecord the number of the record at that position, counting all that the stream has ever taken from one,
      *     or zero if it is not known. Where it rises by more than the batch holds, records have expired unread
+     * @param more what waits for further records, or null if there may be some already
      */
-    public record Batch(List<StreamRecord> records, byte[] next, long nextRecord) implements Reply {}
+    public record Batch(
+            List<StreamRecord> records,
+            byte[] next,
+            long nextRecord,
+            @Nullable Await more) implements Reply {}
+
+    /**
+     * For {@link Turn#watch}: waits until the stream has taken more than so many records, or is gone. It answers after a
+     * few minutes in any case, so that an idle reader is still seen, and learns of a new policy.
+     */
+    public record Await(long streamId, long records) implements Command<StreamMachine, Optional<Done>> {
+        @Override
+        public Optional<Done> run(StreamMachine machine, Turn turn) {
+            DataStream stream = existing(machine);
+            if (stream != null && stream.id == streamId && stream.shards.recordsEver() == records) {
+                parkUntilChanged(stream, turn, this);
+            }
+            return Optional.of(Done.DONE);
+        }
+    }
+
+    /** It returns once the watch is due to be renewed, so that one whose sender has gone does not stay for ever. */
+    static void parkUntilChanged(DataStream stream, Turn turn, Command<StreamMachine, ?> watch) {
+        if (turn.waitedMillis() < WATCH_MILLIS) {
+            throw turn.park(stream.shards.watches, WATCH_MILLIS, watch);
+        }
+    }
 
     /** The stream that the position is in has been deleted. {@code recreated} says that another now has its name. */
     public record Gone(boolean recreated) implements Reply {}
@@ -92,20 +122,23 @@ public final class StreamSource {
 
         private Reply run(StreamMachine machine, Turn turn, @Nullable Address reader) {
             DataStream stream = existing(machine);
-            SourcePosition at = SourcePosition.decode(position);
-            if (stream == null || !at.isIn(stream)) {
+            if (stream == null || stream.id != SourcePosition.streamIdOf(position)) {
                 return new Gone(stream != null);
             }
             long room = Math.min(maxBytes, turn.replyAllowance());
-            List<StreamRecord> records = at.advance(stream, turn, maxRecords, room);
+            SourceRead read =
+                    turn.progress(SourceRead.class, () -> new SourceRead(stream, SourcePosition.decode(position)));
+            List<StreamRecord> records = read.run(turn, maxRecords, room);
             if (reader != null && records.size() == 1 && records.get(0).data().length > maxBytes) {
                 return new TooLarge(records.get(0).data().length);
             }
             stream.shards.traffic.readAsSource(records);
             if (reader != null) {
-                at.show(stream, new ShardLag.Resource("firehose", reader.name(), null), turn.now());
+                read.show(new ShardLag.Resource("firehose", reader.name(), null), turn.now());
             }
-            return new Batch(records, at.encode(), at.recordsBehind(stream) + 1);
+            long left = read.recordsLeft();
+            long taken = stream.shards.recordsEver();
+            return new Batch(records, read.next(), taken - left + 1, left == 0 ? new Await(stream.id, taken) : null);
         }
     }
 
