@@ -2,9 +2,8 @@
 
 from typing import NamedTuple
 
-WIDTH, LEFT, LONGEST_BAR = 760, 130, 480
+WIDTH, LEFT, LONGEST_BAR = 800, 230, 430
 TOP, BAR_HEIGHT, GROUP_GAP = 52, 18, 14
-TITLE = "Messages a second: Khlong syncs every reply, and its peers keep nothing on disk"
 
 
 class Bar(NamedTuple):
@@ -14,7 +13,7 @@ class Bar(NamedTuple):
     ours: bool
 
 
-def svg(bars):
+def svg(title, bars):
     scale = LONGEST_BAR / max(bar.per_second for bar in bars)
     shapes, y, workload = [], TOP - GROUP_GAP, None
     for bar in bars:
@@ -30,9 +29,9 @@ def svg(bars):
         [
             f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {y + 16}" width="{WIDTH}" role="img"'
             ' font-family="system-ui, sans-serif" font-size="13" fill="#212529">',
-            f"<title>{TITLE}</title>",
+            f"<title>{title}</title>",
             '<rect width="100%" height="100%" rx="6" fill="#fff"/>',
-            f'<text x="16" y="28" font-size="15" font-weight="600">{TITLE}</text>',
+            f'<text x="16" y="28" font-size="15" font-weight="600">{title}</text>',
             *shapes,
             "</svg>\n",
         ]

@@ -9,7 +9,7 @@ import threading
 
 class SlowEndpoint:
     def __init__(self, seconds):
-        self.seconds = seconds
+        self.seconds, self.answered = seconds, 0
         self.confirmations = queue.Queue()
         loop = asyncio.new_event_loop()
         server = loop.run_until_complete(asyncio.start_server(self.serve, "127.0.0.1", 0, backlog=4096))
@@ -25,6 +25,7 @@ class SlowEndpoint:
                     self.confirmations.put(json.loads(body))
                 else:
                     await asyncio.sleep(self.seconds)
+                    self.answered += 1
                 writer.write(b"HTTP/1.1 200 OK\r\nContent-Length: 0\r\n\r\n")
         except (asyncio.IncompleteReadError, ConnectionError):
             writer.close()

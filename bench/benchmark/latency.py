@@ -78,15 +78,28 @@ def warm_up(path, seconds):
         path.finish()
 
 
+def summary(milliseconds):
+    percentiles = statistics.quantiles(milliseconds, n=100, method="inclusive")
+    return f"{percentiles[49]:.1f} ms", f"{percentiles[98]:.1f} ms"
+
+
 def run(options):
     table = Table(f"At {PER_SECOND} a second", "Median", "99th percentile")
     for kind in LongPoll, FanOut:
         with servers.khlong(options) as server:
             path = kind(server.port)
             warm_up(path, WARMUP_SECONDS * options.warmup)
-            percentiles = statistics.quantiles(milliseconds_of(path, 3 * options.seconds), n=100, method="inclusive")
-            table.add(kind.label, f"{percentiles[49]:.1f} ms", f"{percentiles[98]:.1f} ms")
+            table.add(kind.label, *summary(milliseconds_of(path, 3 * options.seconds)))
+    return table
+
+
+def run_cold(options):
+    table = Table("A send to a parked long poll, in the first half minute", "Median", "99th percentile")
+    for per_second in PER_SECOND, 10 * PER_SECOND:
+        with servers.khlong(options) as server:
+            table.add(f"{per_second:,} a second", *summary(milliseconds_of(LongPoll(server.port), 30, per_second)))
     return table
 
 
 CHECKS = {"latency": run}
+COLD_CHECKS = {"cold-latency": run_cold}

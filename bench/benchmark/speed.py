@@ -6,7 +6,7 @@ import statistics
 import subprocess
 from typing import Callable, NamedTuple, Optional
 
-from . import chart, servers
+from . import servers
 from .report import Table, progress
 
 SUBSCRIPTIONS = 3
@@ -109,11 +109,18 @@ def deliveries_that_rsa_allows(options, *class_path):
     return Result(SUBSCRIPTIONS * float(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout), 0)
 
 
+def native_rsa():
+    return servers.BENCH.parent.glob("app/server/target/launcher/lib/AmazonCorrettoCryptoProvider*.jar")
+
+
+def micros_of_a_signature(options):
+    return os.cpu_count() * 1e6 * SUBSCRIPTIONS / deliveries_that_rsa_allows(options, *native_rsa()).per_second
+
+
 def yardstick(workload, entrants, options):
     """Readies what the workload is held against, and returns how to measure that once, or None if there is nothing."""
     if workload.name == "fanout-signed":
-        native = list(servers.BENCH.parent.glob("app/server/target/launcher/lib/AmazonCorrettoCryptoProvider*.jar"))
-        return lambda: deliveries_that_rsa_allows(options, *native)
+        return lambda: deliveries_that_rsa_allows(options, *native_rsa())
     if workload.name in OWN_YARDSTICKS:
         entrant, workload = entrants[KHLONG], WORKLOADS[OWN_YARDSTICKS[workload.name]]
     elif not (entrant := entrants.get(workload.peer)):
@@ -151,7 +158,7 @@ def take_turns(workload, entrants, options):
 
 def compare(workloads, options):
     peers = [] if options.no_peers else [each.peer for each in workloads if each.peer]
-    table, bars = Table("Workload", "Khlong, durable", "Compared with", "Rate", "CPU"), []
+    table = Table("Workload", "Khlong, durable", "Compared with", "Rate", "CPU")
     with contextlib.ExitStack() as running:
         entrants = {
             each: Entrant(each, running.enter_context(each.start(options)), options)
@@ -161,9 +168,4 @@ def compare(workloads, options):
             ours, theirs = take_turns(workload, entrants, options)
             name, own = workload.name, Result.over(ours)
             table.add(f"`{name}`: {workload.description}", str(own), *comparison(workload, ours, theirs, options))
-            bars.append(chart.Bar(name, KHLONG.name, own.per_second, True))
-            if workload.peer and theirs:
-                bars.append(chart.Bar(name, workload.peer.name, Result.over(theirs).per_second, False))
-    options.chart.write_text(chart.svg(bars))
-    progress(f"The chart is in {options.chart}")
     return table
