@@ -121,6 +121,7 @@ public final class TopicKind implements ResourceKind<TopicStatus> {
         return switch (name) {
             case "" -> views.detail();
             case "subscribers" -> views.subscribers();
+            case "refusal" -> views.refusal();
             case "publishes" -> views.publishes();
             case "explain" -> views.explain();
             default -> throw AdminReplies.NOT_FOUND.because("There is no such route.");

@@ -1,14 +1,20 @@
 package io.khlong.internal.sns.console;
 
+import io.khlong.internal.engine.handoff.CheckReceiver;
+import io.khlong.internal.engine.handoff.Origin;
+import io.khlong.internal.engine.handoff.Refusal;
+import io.khlong.internal.kit.Arn;
 import io.khlong.internal.kit.admin.AdminReplies;
 import io.khlong.internal.plugin.console.Payload;
 import io.khlong.internal.plugin.console.ResourceSummary;
 import io.khlong.internal.plugin.console.ViewRequest;
 import io.khlong.internal.sns.message.Content;
+import io.khlong.internal.sns.settings.Endpoints;
 import io.khlong.internal.sns.topic.Explanation;
 import io.khlong.internal.sns.topic.RecentPublishes;
 import io.khlong.internal.sns.topic.Subscriber;
 import io.khlong.internal.sns.topic.TopicStatus;
+import io.khlong.internal.sqs.message.QueueTarget;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
@@ -28,6 +34,9 @@ record TopicViews(ViewRequest view) {
     record Subscribers(List<Subscriber> subscribers) {}
 
     record Publishes(List<RecentPublishes.Summary> publishes) {}
+
+    /** {@code refusal} is null if the queue would take the topic's messages. */
+    record QueueCheck(@Nullable Refusal refusal) {}
 
     record Explained(
             UUID messageId,
@@ -55,6 +64,22 @@ record TopicViews(ViewRequest view) {
                                         : status.subscribers().stream()
                                                 .map(Subscriber::withoutAnswers)
                                                 .toList())));
+    }
+
+    /** Subscribe takes a queue whose policy shuts the topic out, so the page asks beforehand. */
+    CompletableFuture<QueueCheck> refusal() {
+        String given = view.request().required("queue");
+        if (!Endpoints.isQueueArn(given)) {
+            throw AdminReplies.BAD_REQUEST.because("The parameter queue is not a queue's ARN.");
+        }
+        Arn queue = Endpoints.arnOf(given);
+        view.request().requireAccount(queue.account());
+        CheckReceiver check =
+                new CheckReceiver(new Origin(view.address(), view.arn().toString()));
+        return view.request()
+                .require(SEE_MESSAGES, view.arn())
+                .thenCompose(allowed -> view.engine().submit(QueueTarget.address(queue), check))
+                .thenApply(refusal -> new QueueCheck(refusal.orElse(null)));
     }
 
     CompletableFuture<Publishes> publishes() {

@@ -60,7 +60,7 @@ public final class Endpoints {
         return requireNonNull(Arn.parse(endpoint));
     }
 
-    static boolean isQueueArn(String text) {
+    public static boolean isQueueArn(String text) {
         return isArn(text, "sqs", QUEUE);
     }
 

@@ -1,7 +1,7 @@
 // Making, changing and ending a topic's subscriptions.
 
 import { attributesAmong, filled, saveInTurn } from "../actions/settings.js";
-import { admin, exists, request } from "../lib/api.js";
+import { admin, ask, exists, request } from "../lib/api.js";
 import { anyRole, arnOf, queueArn } from "../lib/aws.js";
 import { KINDS, resourceOf } from "../lib/kinds.js";
 import { watch } from "../lib/poll.js";
@@ -48,8 +48,8 @@ function endpointOf({ protocol, endpoint }) {
       : endpoint;
 }
 
-/** SNS takes a queue, a Firehose or a device that does not exist, and fails only when it delivers. */
-async function absenceOf(arn) {
+/** SNS takes a queue, a Firehose or a device that does not exist or will refuse, and fails only when it delivers. */
+async function obstacleAt(topic, arn) {
   if (/^arn:[^:]*:sns:.*:endpoint\//.test(arn)) {
     const lookUp = sns("GetEndpointAttributes", { EndpointArn: arn });
     return lookUp.then(
@@ -64,12 +64,17 @@ async function absenceOf(arn) {
   if (signIn.key && account !== signIn.account) {
     return null;
   }
-  return !(await exists(kind, name, { account, region })) && `There is no ${KINDS[kind].noun} named ${name}`;
+  if (!(await exists(kind, name, { account, region }))) {
+    return `There is no ${KINDS[kind].noun} named ${name}`;
+  }
+  // A key that may edit a subscription need not be allowed to ask this.
+  const { refusal } = kind === "queue" ? await ask("topic/refusal", { name: topic, queue: arn }).catch(() => ({})) : {};
+  return refusal?.detail.replace(/\.$/, "");
 }
 
-async function deadLetterWarning(queue) {
-  const absence = queue && (await absenceOf(queueArn(queue)));
-  return absence && `${absence}, so what cannot be delivered will be kept as undelivered.`;
+async function deadLetterWarning(topic, queue) {
+  const obstacle = queue && (await obstacleAt(topic, queueArn(queue)));
+  return obstacle && `${obstacle}, so what cannot be delivered will be kept as undelivered.`;
 }
 
 async function queueNames() {
@@ -78,14 +83,17 @@ async function queueNames() {
 
 export async function subscribe(name) {
   async function warn(values) {
-    const absence = await absenceOf(endpointOf(values));
-    return [absence && `${absence}, so every delivery to it will fail.`, await deadLetterWarning(values.deadLetters)];
+    const obstacle = await obstacleAt(name, endpointOf(values));
+    return [
+      obstacle && `${obstacle}, so every delivery to it will fail.`,
+      await deadLetterWarning(name, values.deadLetters),
+    ];
   }
 
   async function submit(values) {
     const { protocol, filter, onBody, RawMessageDelivery, deadLetters } = values;
     const Endpoint = endpointOf(values);
-    const absence = await absenceOf(Endpoint);
+    const obstacle = await obstacleAt(name, Endpoint);
     // A key that may subscribe need not be allowed to list.
     const earlier = await matching(name, Endpoint).catch(() => []);
     const id = await subscriptionId(name, protocol, Endpoint, {
@@ -103,8 +111,8 @@ export async function subscribe(name) {
     if (/^(http|email)/.test(protocol) || isOthersQueue) {
       return confirmationOutcome(name, { id, endpoint: Endpoint, lastFailure: before?.lastFailure });
     }
-    if (absence) {
-      return caution(`${absence}. The subscription is made, and its deliveries will fail.`);
+    if (obstacle) {
+      return caution(`${obstacle}. The subscription is made, and its deliveries will fail.`);
     }
     return protocol === "lambda" ? "Subscribed. Only a delivery can tell whether the function exists." : "Subscribed.";
   }
@@ -222,7 +230,7 @@ export async function editSubscription(name, subscriber) {
   }
 
   const warn = async (changes) => [
-    await deadLetterWarning(changes.deadLetters),
+    await deadLetterWarning(name, changes.deadLetters),
     changes.ReplayPolicy &&
       "The subscriber is sent the archive's messages from that time on, even those that it has had.",
   ];

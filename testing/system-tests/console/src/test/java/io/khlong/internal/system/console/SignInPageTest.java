@@ -86,6 +86,33 @@ class SignInPageTest {
         }
     }
 
+    @Test
+    void aTopicIsSubscribedPublishedToAndExplainedByKeyboardAlone() {
+        Aws owner = new Aws(SERVER, Keys.OWNER);
+        owner.topic("typed");
+        String url = owner.queue("reader");
+        open(Keys.OWNER, "topic/typed?region=us-east-1");
+        BROWSER.expect(".arn", "typed");
+
+        BROWSER.tabTo("Subscribe");
+        BROWSER.press("\n");
+        BROWSER.expect("dialog", "Endpoint");
+        BROWSER.press("\treader\n");
+        BROWSER.expectAlert("it has no policy, so every delivery to it will fail");
+        String policy = Keys.policy(
+                "{'Effect':'Allow','Principal':{'Service':'sns.amazonaws.com'},'Action':'sqs:SendMessage','Resource':'*'}");
+        owner.sqs.setQueueAttributes(set -> set.queueUrl(url).attributesWithStrings(Map.of("Policy", policy)));
+        BROWSER.press("\n");
+        BROWSER.expectNotice("Subscribed.");
+        BROWSER.tabTo("Publish");
+        BROWSER.press("\nhello\t\t\n");
+        BROWSER.expect(".explain", "hello", "1 of 1 delivered");
+        BROWSER.tabTo("Subscriptions");
+        BROWSER.press("\n\t\t\t\tNOBODY");
+
+        BROWSER.expect(".panel", "No subscriber has “NOBODY”");
+    }
+
     private static void open(String key, String place) {
         BROWSER.open(
                 "http://" + key + ":" + Keys.SECRET + "@" + SERVER.endpoint().getAuthority() + "/_khlong/#/" + place);
