@@ -82,6 +82,7 @@
     <module>tables</module>
     <module>triggers</module>
     <module>console</module>
+    <module>manual</module>
     <module>cluster</module>
   </modules>
 

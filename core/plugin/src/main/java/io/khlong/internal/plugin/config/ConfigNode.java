@@ -115,7 +115,7 @@ public record ConfigNode(String key, String place, Form form, String value, List
     }
 
     public StartException unknownKey(Collection<String> known) {
-        return mistake("unknown key '" + Excerpt.of(key) + "'; the nearest is '" + Spelling.nearest(key, known) + "'");
+        return new UnknownKeyException(this, known);
     }
 
     /** A notice about a setting in another server's file. */

@@ -1,7 +1,7 @@
 package io.khlong.internal.plugin.config;
 
 /** The server cannot start. The message is one line that names the cause. */
-public final class StartException extends RuntimeException {
+public class StartException extends RuntimeException {
     public StartException(String message) {
         super(message);
     }

@@ -4,6 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.khlong.internal.engine.machine.Address;
 import io.khlong.internal.kit.Arn;
+import io.khlong.internal.plugin.ServicePlugin;
+import io.khlong.internal.plugin.console.Measure;
+import io.khlong.internal.plugin.console.ResourceKind;
+import io.khlong.internal.plugin.console.SeriesSource;
+import io.khlong.internal.server.plugins.Plugins;
 import io.khlong.internal.sqs.message.QueueTarget;
 import io.khlong.internal.system.support.Await;
 import io.khlong.internal.system.support.Clients;
@@ -13,16 +18,19 @@ import io.khlong.internal.system.support.TestServer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-/** Holds the dashboard and the alert rules to what a server really reports. */
+/** Holds the dashboard, the alert rules and the manual to what a server really reports. */
 class MonitoringFilesTest {
     @RegisterExtension
     static final TestServer SERVER = new TestServer();
@@ -31,7 +39,6 @@ class MonitoringFilesTest {
 
     @Test
     void everyMetricAndLabelThatTheyNameIsInAScrape() throws IOException {
-        useOneOfEverything();
         String dashboard = Files.readString(FILES.resolve("dashboard.json"));
         String both = dashboard + Files.readString(FILES.resolve("alerts.yaml"));
         Set<String> metrics = found("(khlong_\\w+)", both);
@@ -48,7 +55,39 @@ class MonitoringFilesTest {
         });
     }
 
-    private static void useOneOfEverything() {
+    @Test
+    void theManualHasEveryMetricOnceAndNoOther() throws IOException {
+        List<String> documented = Files.readString(Path.of("../../../docs/monitoring.md"))
+                .lines()
+                .filter(line -> line.startsWith("| `khlong_"))
+                .flatMap(row -> found("(khlong_\\w+)", row.substring(0, row.indexOf(" | "))).stream())
+                .toList();
+
+        Await.eventually(() -> {
+            String scrape = RawHttp.get(SERVER.endpoint() + "/_khlong/metrics").body();
+            Set<String> metrics = found("(?m)^# TYPE (\\w+)", scrape);
+            // A scrape leaves out those that have no value yet.
+            Plugins.ALL.stream().flatMap(MonitoringFilesTest::declaredMetrics).forEach(metrics::add);
+            assertThat(documented).containsExactlyInAnyOrderElementsOf(metrics);
+        });
+    }
+
+    private static Stream<String> declaredMetrics(ServicePlugin plugin) {
+        List<String> names = new ArrayList<>();
+        for (ResourceKind<?> kind : plugin.resourceKinds()) {
+            kind.measures()
+                    .forEach(measure -> names.add(kind.service() + "_" + measure.metric()
+                            + (measure.type() == Measure.Type.COUNTER ? "_total" : "")));
+            kind.scopeGauges().forEach(gauge -> names.add(kind.service() + "_" + gauge.metric()));
+        }
+        for (SeriesSource<?> source : plugin.seriesSources()) {
+            source.metrics().forEach(metric -> names.add(metric.name() + (metric.counter() ? "_total" : "")));
+        }
+        return names.stream().map(name -> "khlong_" + name);
+    }
+
+    @BeforeAll
+    static void useOneOfEverything() {
         Aws before = new Aws(SERVER, Clients.ACCOUNT);
         before.queue("damaged");
         Address damaged = QueueTarget.address(new Arn("sqs", Clients.REGION, Clients.ACCOUNT, "damaged"));

@@ -79,7 +79,8 @@ public final class ServerProcess implements AutoCloseable {
         }
     }
 
-    private static ProcessBuilder builder(Map<String, String> environment, List<String> arguments) {
+    /** What runs {@code khlong}, before its arguments. */
+    public static List<String> command() {
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-XX:TieredStopAtLevel=1",
@@ -90,6 +91,11 @@ public final class ServerProcess implements AutoCloseable {
             command.addAll(List.of("-XX:SharedArchiveFile=" + classes, "-Xlog:cds*=off"));
         }
         command.addAll(List.of("-jar", System.getProperty("khlong.jar")));
+        return command;
+    }
+
+    private static ProcessBuilder builder(Map<String, String> environment, List<String> arguments) {
+        List<String> command = new ArrayList<>(command());
         command.addAll(arguments);
         ProcessBuilder builder = new ProcessBuilder(command);
         builder.environment().keySet().removeIf(name -> name.matches("KHLONG_.*|.*JAVA.*_OPTIONS"));
