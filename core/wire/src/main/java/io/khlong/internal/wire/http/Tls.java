@@ -1,6 +1,7 @@
 package io.khlong.internal.wire.http;
 
 import io.netty.channel.Channel;
+import io.netty.channel.epoll.EpollSocketChannel;
 import io.netty.handler.codec.http2.Http2SecurityUtil;
 import io.netty.handler.ssl.ApplicationProtocolConfig;
 import io.netty.handler.ssl.ApplicationProtocolNames;
@@ -71,6 +72,13 @@ public final class Tls {
     void secure(Channel socket) {
         SslHandler handler = context.newHandler(socket.alloc(), handshakes);
         handler.setHandshakeTimeout(HANDSHAKE_SECONDS, TimeUnit.SECONDS);
+        // BoringSSL sends nothing after the client's last handshake message. A client with Nagle's algorithm would hold
+        // its request back until that has been acknowledged.
+        var unused = handler.handshakeFuture().addListener(done -> {
+            if (done.isSuccess() && socket instanceof EpollSocketChannel linux && linux.isActive()) {
+                linux.config().setTcpQuickAck(true);
+            }
+        });
         socket.pipeline().addLast(handler);
     }
 

@@ -108,6 +108,7 @@ final class KinesisReader {
 
     /** Reads whatever the source has now, without a rest. */
     void catchUp() {
+        more = null;
         if (!stopWatching() && nextStepAt == Machine.NEVER) {
             readAgain = true;
         } else {

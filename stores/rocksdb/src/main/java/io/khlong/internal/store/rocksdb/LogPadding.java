@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.Comparator;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * sync need not write the file's size too, which takes as long as the commit itself. RocksDB reads zeros as unused space,
  * and cuts them off when it closes the file. Only the committing thread uses it, so the log never grows meanwhile.
  */
-final class LogPadding implements AutoCloseable {
+final class LogPadding {
     private static final System.Logger LOG = System.getLogger(LogPadding.class.getName());
     private static final int RECORD_HEADER_BYTES = 7;
     private static final int STEP_BYTES = 512 << 10;
@@ -29,8 +30,7 @@ final class LogPadding implements AutoCloseable {
 
     private final Path folder;
     private final ByteBuffer zeros = ByteBuffer.allocateDirect(WRITE_BYTES);
-    private @Nullable FileChannel log;
-    private @Nullable Path path;
+    private @Nullable Path log;
     private boolean mayBeReplaced = true;
 
     private long paddedBytes;
@@ -58,52 +58,39 @@ final class LogPadding implements AutoCloseable {
         try {
             if (mayBeReplaced) {
                 mayBeReplaced = false;
-                openNewest();
+                findNewest();
             }
-            if (log != null && log.size() > paddedBytes) {
+            if (log != null && Files.size(log) > paddedBytes) {
                 pad(log);
             }
         } catch (IOException e) {
             // As on a full disk. Commits are only slower without it.
             LOG.log(Level.DEBUG, "Cannot extend the write-ahead log", e);
-            close();
+            log = null;
         }
     }
 
-    private void openNewest() throws IOException {
-        Path newest;
+    private void findNewest() throws IOException {
         try (Stream<Path> files = Files.list(folder)) {
-            newest = files.filter(file -> file.toString().endsWith(".log"))
+            Path newest = files.filter(file -> file.toString().endsWith(".log"))
                     .max(Comparator.comparingInt((Path file) -> file.toString().length())
                             .thenComparing(Comparator.naturalOrder()))
                     .orElse(null);
-        }
-        if (newest != null && !newest.equals(path)) {
-            close();
-            log = FileChannel.open(newest, StandardOpenOption.WRITE);
-            path = newest;
-            paddedBytes = 0;
+            if (!Objects.equals(newest, log)) {
+                log = newest;
+                paddedBytes = 0;
+            }
         }
     }
 
-    private void pad(FileChannel file) throws IOException {
-        long end = file.size();
-        for (long at = end; at < end + STEP_BYTES; at = paddedBytes) {
-            paddedBytes = at + file.write(zeros.clear(), at);
+    /** The file is not kept open, or it would hold its space after RocksDB has deleted it. */
+    private void pad(Path path) throws IOException {
+        try (FileChannel file = FileChannel.open(path, StandardOpenOption.WRITE)) {
+            long end = file.size();
+            for (long at = end; at < end + STEP_BYTES; at = paddedBytes) {
+                paddedBytes = at + file.write(zeros.clear(), at);
+            }
         }
         roomBytes = STEP_BYTES;
-    }
-
-    @Override
-    public void close() {
-        try {
-            if (log != null) {
-                log.close();
-            }
-        } catch (IOException e) {
-            LOG.log(Level.DEBUG, "Cannot close " + path, e);
-        }
-        log = null;
-        path = null;
     }
 }

@@ -1,12 +1,14 @@
 package io.khlong.internal.store.rocksdb;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.io.UncheckedIOException;
 import java.lang.System.Logger.Level;
 import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -15,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A small file that says how far the store had got. RocksDB takes a log or manifest that ends early, or a missing log,
- * for a torn write, and would carry on without the data. The file is written after the fact and never synced, so it can
+ * for a torn write, and would carry on without the data. The file is written after the fact and synced only once, so it can
  * be behind the store, but not ahead of it. Only the committing thread uses it.
  */
 final class ProgressFile implements AutoCloseable {
@@ -50,7 +52,7 @@ final class ProgressFile implements AutoCloseable {
         this.previousSequence = sequence;
     }
 
-    /** Null if there is none, as after an older release or a power cut. */
+    /** Null if there is none, as in a new store. */
     static @Nullable Note read(Path folder) throws IOException {
         Path path = folder.resolve(FILE_NAME);
         if (!Files.exists(path) || Files.size(path) != BYTES) {
@@ -75,6 +77,21 @@ final class ProgressFile implements AutoCloseable {
         return Files.readString(folder.resolve("CURRENT"), ISO_8859_1).strip();
     }
 
+    /** Without a note a torn write cannot be told from damage, so the first one is synced. Later ones overwrite it. */
+    void makeSureOfANote() {
+        try {
+            if (read(folder) == null) {
+                note();
+                requireNonNull(file).getFD().sync();
+                try (FileChannel entries = FileChannel.open(folder)) {
+                    entries.force(true);
+                }
+            }
+        } catch (IOException e) {
+            LOG.log(Level.DEBUG, "Cannot sync " + FILE_NAME, e);
+        }
+    }
+
     void filesChanged() {
         manifestMayHaveGrown = true;
     }
@@ -85,17 +102,21 @@ final class ProgressFile implements AutoCloseable {
         if (now - nextNoteAtNanos >= 0) {
             nextNoteAtNanos = now - Math.min(now - nextNoteAtNanos, BURST_NANOS) + PACE_NANOS;
             try {
-                if (manifestMayHaveGrown) {
-                    followManifest(Long.MAX_VALUE);
-                    manifestMayHaveGrown = false;
-                }
-                write(new Note(previousSequence, manifestNumber, manifestBytes, manifestChecksum.getValue()));
+                note();
             } catch (IOException e) {
                 // The older note is still true.
                 LOG.log(Level.DEBUG, "Cannot write " + FILE_NAME, e);
             }
         }
         previousSequence = sequence;
+    }
+
+    private void note() throws IOException {
+        if (manifestMayHaveGrown) {
+            followManifest(Long.MAX_VALUE);
+            manifestMayHaveGrown = false;
+        }
+        write(new Note(previousSequence, manifestNumber, manifestBytes, manifestChecksum.getValue()));
     }
 
     private void followManifest(long maxBytes) throws IOException {

@@ -57,6 +57,7 @@ public final class RocksDbStore implements Store, Snapshots {
         this.disk = disk;
         this.folder = folder;
         this.progress = new ProgressFile(folder, db.getLatestSequenceNumber());
+        progress.makeSureOfANote();
         this.padding = new LogPadding(folder);
         this.tuning = tuning;
         this.db = db;
@@ -234,7 +235,7 @@ public final class RocksDbStore implements Store, Snapshots {
         SpaceReclaimer.stop(diskWatcher);
         reclaimer.close();
         progress.close();
-        padding.close();
+
         db.close();
         synced.close();
         tuning.close();

@@ -142,6 +142,22 @@ class DamageTest {
         }
     }
 
+    @Test
+    void aTornWriteInANewStoreIsDroppedThoughNoLaterNoteReachedTheDisk() throws IOException {
+        Path fresh = folder.resolve("fresh");
+        try (RocksDbStore store = open(fresh)) {
+            byte[] synced = Files.readAllBytes(fresh.resolve(ProgressFile.FILE_NAME));
+            commit(store, 0, COMMITS);
+            Path cut = copyOf(fresh);
+            Path log = cut.resolve(fileNamed(cut, ".log"));
+            int end = Files.readString(log, ISO_8859_1).lastIndexOf("value");
+            Files.write(log, Damage.ZEROED.effect.apply(Files.readAllBytes(log), end - 50));
+            Files.write(cut.resolve(ProgressFile.FILE_NAME), synced);
+
+            assertHoldsOnly(cut, COMMITS - 1);
+        }
+    }
+
     private static void assertHoldsOnly(Path copy, int commits) {
         try (RocksDbStore store = open(copy)) {
             assertThat(IntStream.range(0, commits)).allMatch(n -> Arrays.equals(store.get(key(n)), value(n)));
