@@ -5,14 +5,17 @@ import static java.util.Objects.requireNonNull;
 import io.khlong.internal.engine.machine.MachineKind;
 import io.khlong.internal.engine.runtime.Engine;
 import io.khlong.internal.firehose.api.FirehoseService;
+import io.khlong.internal.firehose.console.FolderRoute;
 import io.khlong.internal.firehose.delivery.AttemptRunner;
 import io.khlong.internal.firehose.stream.DeliveryStreams;
 import io.khlong.internal.kit.OwnerOnly;
+import io.khlong.internal.kit.admin.AdminRoute;
 import io.khlong.internal.plugin.KmsRules;
 import io.khlong.internal.plugin.ServiceContext;
 import io.khlong.internal.plugin.ServiceModule;
 import io.khlong.internal.plugin.ServiceOptions;
 import io.khlong.internal.plugin.TestControl;
+import io.khlong.internal.plugin.console.StatusCollector;
 import io.khlong.internal.plugin.fault.ServiceFaults;
 import io.khlong.internal.wire.aws.AwsService;
 import java.util.List;
@@ -35,7 +38,9 @@ final class FirehoseModule implements ServiceModule {
     @Override
     public List<MachineKind> machineKinds() {
         return List.of(new DeliveryStreams(
-                context.enforceQuotas(), context.trial() ? attempt -> {} : attempt -> runner().dispatch(attempt)));
+                context.enforceQuotas(),
+                options.s3Endpoint() != null,
+                context.trial() ? attempt -> {} : attempt -> runner().dispatch(attempt)));
     }
 
     @Override
@@ -58,6 +63,11 @@ final class FirehoseModule implements ServiceModule {
     public List<TestControl> testControls(Engine engine) {
         return List.of(
                 new TestControl("firehose/flush", "flushed", stopping -> new FlushControl(engine, stopping).run()));
+    }
+
+    @Override
+    public List<AdminRoute> adminRoutes(StatusCollector statuses) {
+        return List.of(new FolderRoute(statuses, context.dataFolder()).route());
     }
 
     @Override

@@ -1,11 +1,15 @@
 package io.khlong.internal.firehose.console;
 
 import io.khlong.internal.engine.machine.Address;
+import io.khlong.internal.firehose.settings.Bucket;
 import io.khlong.internal.firehose.settings.Destination;
 import io.khlong.internal.firehose.settings.DestinationDocument;
+import io.khlong.internal.firehose.stream.DeliveryHistory;
 import io.khlong.internal.firehose.stream.DeliveryStatus;
 import io.khlong.internal.firehose.stream.DeliveryStreams;
+import io.khlong.internal.firehose.stream.DeliveryTraffic;
 import io.khlong.internal.firehose.stream.Source;
+import io.khlong.internal.kit.Arn;
 import io.khlong.internal.kit.NameIndex;
 import io.khlong.internal.kit.admin.AdminReplies;
 import io.khlong.internal.plugin.console.Measure;
@@ -117,6 +121,7 @@ public final class FirehoseKind implements ResourceKind<DeliveryStatus> {
         return switch (name) {
             case "" -> views.detail();
             case "buffers" -> views.buffers();
+            case "history" -> views.history();
             case "records" -> views.records();
             default -> throw AdminReplies.NOT_FOUND.because("There is no such route.");
         };
@@ -133,32 +138,56 @@ public final class FirehoseKind implements ResourceKind<DeliveryStatus> {
                     "",
                     status.traffic().incomingRecords()));
         }
-        String end = endOf(DestinationDocument.of(status.plan()).meaning());
-        links.add(new ResourceLink(
-                arn(address),
-                end,
-                ResourceLink.Type.DESTINATION,
-                "",
-                status.traffic().deliveredRecords()));
-        return links;
-    }
-
-    @Override
-    public @Nullable String trouble(DeliveryStatus status) {
-        if (status.denial() != null) {
-            return "Its source refuses to be read. " + status.denial();
-        }
-        return status.failing() ? "Delivery is failing, and being retried." : null;
-    }
-
-    private static String endOf(Destination destination) {
-        return destination
+        Destination destination = DestinationDocument.of(status.plan()).meaning();
+        DeliveryTraffic.Totals traffic = status.traffic();
+        String bucket = endOf(destination.s3(), address, status);
+        String end = destination
                 .target()
                 .match(
-                        s3 -> "s3:" + destination.s3().name(),
+                        s3 -> bucket,
                         http -> "http:" + http.host(),
                         splunk -> "splunk:" + splunk.host(),
                         search -> "search:" + search.index(),
                         redshift -> "redshift:" + redshift.host());
+        ResourceLink.Type type = status.failing() ? ResourceLink.Type.FAILING : ResourceLink.Type.DESTINATION;
+        links.add(new ResourceLink(arn(address), end, type, "", traffic.deliveredRecords()));
+        if (!end.equals(bucket)) {
+            links.add(new ResourceLink(
+                    arn(address), bucket, ResourceLink.Type.DESTINATION, "errors", traffic.errorRecords()));
+        }
+        String backup = destination.backup() == null ? bucket : endOf(destination.backup(), address, status);
+        if (!backup.equals(bucket)) {
+            links.add(new ResourceLink(
+                    arn(address), backup, ResourceLink.Type.DESTINATION, "backup", traffic.backedUpRecords()));
+        }
+        return links;
+    }
+
+    private static String endOf(Bucket bucket, Address address, DeliveryStatus status) {
+        return status.outsideBuckets()
+                ? "s3:" + bucket.name()
+                : new Arn("s3", address.region(), "", bucket.name()).toString();
+    }
+
+    @Override
+    public @Nullable String trouble(DeliveryStatus status) {
+        List<String> troubles = new ArrayList<>();
+        if (status.sourceGone() && status.source() instanceof Source.Kinesis kinesis) {
+            troubles.add("Its source, " + kinesis.streamArn() + ", has been deleted, so nothing arrives.");
+        }
+        if (status.denial() != null) {
+            troubles.add("Its source refuses to be read. " + status.denial());
+        }
+        if (status.failing()) {
+            troubles.add("Delivery is failing, and being retried.");
+        }
+        DeliveryHistory.Errors errors = status.errors();
+        if (errors != null && errors.sinceDelivery() > 0) {
+            // The cause's message is left out, since it can quote a record.
+            troubles.add((errors.sinceDelivery() == 1 ? "1 record has" : errors.sinceDelivery() + " records have")
+                    + " gone to the error output, most recently for "
+                    + errors.lastCause().code() + ".");
+        }
+        return troubles.isEmpty() ? null : String.join(" ", troubles);
     }
 }

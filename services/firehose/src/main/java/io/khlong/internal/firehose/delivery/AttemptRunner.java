@@ -35,6 +35,7 @@ import io.khlong.internal.firehose.sink.SplunkSink;
 import io.khlong.internal.firehose.stream.Attempt;
 import io.khlong.internal.firehose.stream.AttemptOutcome;
 import io.khlong.internal.firehose.stream.BufferedRecord;
+import io.khlong.internal.firehose.stream.DeliveredObject;
 import io.khlong.internal.firehose.stream.DeliveryDriver;
 import io.khlong.internal.firehose.stream.DeliveryStreams;
 import io.khlong.internal.firehose.stream.ErrorLine;
@@ -169,7 +170,7 @@ public final class AttemptRunner implements DeliveryDriver, DestinationCheck, Au
                 .exceptionallyCompose(failure -> {
                     AttemptOutcome outcome = ownFault(attempt, failure);
                     log(attempt, outcome, reason -> reason);
-                    return report(attempt, outcome);
+                    return report(attempt, outcome, List.of());
                 });
     }
 
@@ -192,7 +193,11 @@ public final class AttemptRunner implements DeliveryDriver, DestinationCheck, Au
                                     outcome,
                                     reason -> sink.mayQuoteRecords() ? withoutRecords(reason, job) : reason);
                             logErrorOutput(job, outcome);
-                            return report(attempt, outcome);
+                            // An attempt that is to be made again will store its objects again.
+                            return report(
+                                    attempt,
+                                    outcome,
+                                    outcome instanceof AttemptOutcome.Settled ? job.objects() : List.of());
                         },
                         workers)
                 .whenComplete((done, failure) -> {
@@ -342,9 +347,12 @@ public final class AttemptRunner implements DeliveryDriver, DestinationCheck, Au
         return quotations.rest();
     }
 
-    private CompletableFuture<Done> report(Attempt attempt, AttemptOutcome outcome) {
+    private CompletableFuture<Done> report(Attempt attempt, AttemptOutcome outcome, List<DeliveredObject> stored) {
         return DriverReports.submit(
-                engine, attempt.stream(), new Report(attempt.route(), attempt.ticket(), outcome), workers::isClosed);
+                engine,
+                attempt.stream(),
+                new Report(attempt.route(), attempt.ticket(), outcome, stored),
+                workers::isClosed);
     }
 
     /** The first, second, fourth, eighth attempt and so on. */

@@ -5,6 +5,7 @@ import io.khlong.internal.firehose.settings.Destination;
 import io.khlong.internal.firehose.stream.Attempt;
 import io.khlong.internal.firehose.stream.Batch;
 import io.khlong.internal.firehose.stream.BufferedRecord;
+import io.khlong.internal.firehose.stream.DeliveredObject;
 import io.khlong.internal.firehose.stream.DeliveryStreams;
 import io.khlong.internal.firehose.stream.ErrorLine;
 import io.khlong.internal.firehose.stream.Failure;
@@ -19,6 +20,7 @@ import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.UUID;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
 import java.util.function.ToLongFunction;
@@ -60,6 +62,7 @@ public final class Job {
     private final Executor workers;
     private final JobMemory memory;
     private final UnaryOperator<CallBody> spool;
+    private final List<DeliveredObject> objects = new CopyOnWriteArrayList<>();
 
     public Job(
             Attempt attempt,
@@ -94,6 +97,20 @@ public final class Job {
 
     public JobMemory memory() {
         return memory;
+    }
+
+    /** Notes an object that has all that is left of the batch. The cause is for one of the error output. */
+    public void stored(DeliveredObject.Location object, @Nullable Failure cause) {
+        stored(new DeliveredObject(
+                object, batch().end() - attempt.start() - attempt.settled().cardinality(), cause));
+    }
+
+    public void stored(DeliveredObject object) {
+        objects.add(object);
+    }
+
+    public List<DeliveredObject> objects() {
+        return List.copyOf(objects);
     }
 
     /** For a request that is complete, and whose records are no longer needed. A large one moves to a file. */

@@ -1,6 +1,7 @@
 package io.khlong.internal.firehose.s3;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.khlong.internal.engine.machine.Address;
@@ -14,6 +15,7 @@ import io.khlong.internal.firehose.settings.Conversion;
 import io.khlong.internal.firehose.settings.Target;
 import io.khlong.internal.firehose.stream.AttemptOutcome;
 import io.khlong.internal.firehose.stream.BufferedRecord;
+import io.khlong.internal.firehose.stream.DeliveredObject;
 import io.khlong.internal.firehose.stream.ErrorLine;
 import io.khlong.internal.firehose.stream.Failure;
 import io.khlong.internal.firehose.stream.FirehoseError;
@@ -110,15 +112,16 @@ public record ConvertingSink(ObjectWriter objects, TableCatalog catalog) impleme
                 job.forEach(entry -> {
                     Failure failure = output.write(entry.record().data());
                     if (failure == null) {
-                        rows.hasRecords = true;
+                        rows.records++;
                     } else {
-                        errors.hasRecords = true;
+                        errors.records++;
+                        errors.cause = requireNonNullElse(errors.cause, failure);
                         errorOutput.write(ErrorLine.encode(describe(job, conversion, entry.record(), failure)));
                     }
                 });
             }
             job.memory().release();
-            stored = rows.store().thenComposeAsync(done -> errors.store(), job.workers());
+            stored = rows.store(job).thenComposeAsync(done -> errors.store(job), job.workers());
         } catch (IOException e) {
             stored = CompletableFuture.failedFuture(new UncheckedIOException(e));
         } catch (RuntimeException | Error e) {
@@ -133,7 +136,11 @@ public record ConvertingSink(ObjectWriter objects, TableCatalog catalog) impleme
     /** An object that is stored only if a record went into it. */
     private final class Staged {
         final ObjectStore.Name name;
-        boolean hasRecords;
+        long records;
+
+        @Nullable
+        Failure cause;
+
         private @Nullable StagedObject object;
 
         Staged(ObjectStore.Name name) {
@@ -145,8 +152,12 @@ public record ConvertingSink(ObjectWriter objects, TableCatalog catalog) impleme
             return object.open(Compression.UNCOMPRESSED);
         }
 
-        CompletableFuture<Void> store() {
-            return hasRecords ? requireNonNull(object).store(Compression.UNCOMPRESSED) : completedFuture(null);
+        CompletableFuture<Void> store(Job job) {
+            return records > 0
+                    ? requireNonNull(object)
+                            .store(Compression.UNCOMPRESSED)
+                            .thenAccept(location -> job.stored(new DeliveredObject(location, records, cause)))
+                    : completedFuture(null);
         }
 
         void discard() {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import io.khlong.internal.firehose.stream.DeliveredObject;
 import io.khlong.internal.kit.Digests;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -12,6 +13,7 @@ import java.net.URI;
 import java.nio.channels.FileChannel;
 import java.nio.file.AtomicMoveNotSupportedException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
@@ -24,6 +26,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Buckets as folders. An object appears whole, by a rename, and is synced before its records are freed. */
 public record LocalBuckets(Path root) implements ObjectStore {
+    /** Within the data folder. */
+    public static final String FOLDER = "buckets";
+
     /** What common file systems allow in a name. */
     private static final int MAX_NAME_BYTES = 255;
 
@@ -37,6 +42,11 @@ public record LocalBuckets(Path root) implements ObjectStore {
     private static final Pattern UNFIT = WINDOWS ? UNFIT_ON_WINDOWS : Pattern.compile("\\x00");
 
     @Override
+    public DeliveredObject.Place place() {
+        return DeliveredObject.Place.FOLDER;
+    }
+
+    @Override
     public OutputStream stage(Path file) throws IOException {
         return Files.newOutputStream(file);
     }
@@ -44,7 +54,7 @@ public record LocalBuckets(Path root) implements ObjectStore {
     @Override
     public CompletableFuture<Void> put(Name name, Path file, @Nullable String contentEncoding) {
         try {
-            Path target = pathOf(name);
+            Path target = pathOf(name.bucket(), name.key());
             createFolders(requireNonNull(target.getParent()));
             move(file, target);
             syncFolder(requireNonNull(target.getParent()));
@@ -54,9 +64,18 @@ public record LocalBuckets(Path root) implements ObjectStore {
         }
     }
 
-    Path pathOf(Name name) {
-        Path bucket = root.toAbsolutePath().normalize().resolve(fileName(name.bucket()));
-        String relative = Arrays.stream(name.key().split("/", -1))
+    /** Opens an object's file, but none that a link leads to outside its bucket's folder. */
+    public FileChannel open(String bucket, String key) throws IOException {
+        Path file = pathOf(bucket, key).toRealPath();
+        if (!file.startsWith(root.resolve(fileName(bucket)).toRealPath()) || !Files.isRegularFile(file)) {
+            throw new NoSuchFileException(key);
+        }
+        return FileChannel.open(file);
+    }
+
+    private Path pathOf(String bucketName, String key) {
+        Path bucket = root.toAbsolutePath().normalize().resolve(fileName(bucketName));
+        String relative = Arrays.stream(key.split("/", -1))
                 .filter(segment -> !segment.isEmpty())
                 .map(LocalBuckets::fileName)
                 .collect(Collectors.joining("/"));

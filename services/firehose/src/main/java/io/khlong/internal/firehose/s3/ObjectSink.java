@@ -9,6 +9,7 @@ import io.khlong.internal.firehose.settings.Compression;
 import io.khlong.internal.firehose.settings.Destination;
 import io.khlong.internal.firehose.stream.AttemptOutcome;
 import io.khlong.internal.firehose.stream.BufferKey;
+import io.khlong.internal.firehose.stream.DeliveredObject;
 import io.khlong.internal.firehose.stream.ErrorLine;
 import io.khlong.internal.firehose.stream.Failure;
 import io.khlong.internal.firehose.stream.Lane;
@@ -31,11 +32,16 @@ public record ObjectSink(ObjectWriter objects) implements Sink {
         ObjectStore.Name name =
                 route.lane() == Lane.ERRORS ? keys.errors(route.label()) : keys.data(bucket.compression().extension);
         RetryLimit retry = route.lane() == Lane.DESTINATION ? destination.retry() : RetryLimit.FOR_EVER;
-        return settle(job, write(job, name, bucket.compression()), retry);
+        Failure cause = route.lane() == Lane.ERRORS
+                ? ErrorLine.failureIn(job.entries().next().record())
+                : null;
+        return settle(
+                job, write(job, name, bucket.compression()).thenAccept(object -> job.stored(object, cause)), retry);
     }
 
-    public CompletableFuture<Void> write(Job job, ObjectStore.Name name, Compression compression) throws IOException {
-        CompletableFuture<Void> stored =
+    public CompletableFuture<DeliveredObject.Location> write(Job job, ObjectStore.Name name, Compression compression)
+            throws IOException {
+        CompletableFuture<DeliveredObject.Location> stored =
                 objects.write(name, compression, out -> job.forEach(entry -> out.write(job.delimited(entry))));
         // The records are in a file by now, however long its upload takes.
         job.memory().release();

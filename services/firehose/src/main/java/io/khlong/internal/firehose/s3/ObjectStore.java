@@ -2,6 +2,7 @@ package io.khlong.internal.firehose.s3;
 
 import io.khlong.internal.engine.machine.Address;
 import io.khlong.internal.firehose.stream.AttemptOutcome;
+import io.khlong.internal.firehose.stream.DeliveredObject;
 import io.khlong.internal.firehose.stream.Failure;
 import io.khlong.internal.outbound.retry.RetryLimit;
 import io.khlong.internal.wire.aws.Failures;
@@ -12,7 +13,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
 
-/** Somewhere to keep objects. Its method is called on a worker thread. */
+/** Somewhere to keep objects. Its methods are called on a worker thread. */
 public interface ObjectStore {
     /** The stream is the delivery stream that writes it, and the KMS key is empty if there is none. */
     record Name(Address stream, String bucket, String key, String kmsKey) {}
@@ -25,6 +26,8 @@ public interface ObjectStore {
 
     /** Opens a new file that will be given to {@link #put}. */
     OutputStream stage(Path file) throws IOException;
+
+    DeliveredObject.Place place();
 
     /** An object could not be stored. */
     final class StoreFailedException extends RuntimeException {

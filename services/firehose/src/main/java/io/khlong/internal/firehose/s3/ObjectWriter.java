@@ -1,6 +1,7 @@
 package io.khlong.internal.firehose.s3;
 
 import io.khlong.internal.firehose.settings.Compression;
+import io.khlong.internal.firehose.stream.DeliveredObject;
 import io.khlong.internal.kit.OwnerOnly;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -32,8 +33,8 @@ public final class ObjectWriter {
     }
 
     /** Call it on a worker thread. */
-    public CompletableFuture<Void> write(ObjectStore.Name name, Compression compression, Content content)
-            throws IOException {
+    public CompletableFuture<DeliveredObject.Location> write(
+            ObjectStore.Name name, Compression compression, Content content) throws IOException {
         StagedObject object = begin(name);
         try {
             try (OutputStream out = object.open(compression)) {

@@ -4,6 +4,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.khlong.internal.buckets.receiver.BucketTarget;
 import io.khlong.internal.engine.runtime.Engine;
+import io.khlong.internal.firehose.stream.DeliveredObject;
 import io.khlong.internal.plugin.ServiceContext;
 import java.io.IOException;
 import java.io.InputStream;
@@ -23,7 +24,7 @@ public final class OwnBuckets implements ObjectStore, AutoCloseable {
 
     public OwnBuckets(Engine engine, ServiceContext context) {
         this.buckets = new BucketTarget(engine, context);
-        this.folder = new LocalBuckets(context.dataFolder().resolve("buckets"));
+        this.folder = new LocalBuckets(context.dataFolder().resolve(LocalBuckets.FOLDER));
         // A folder would be that of whichever node held the delivery stream.
         this.creates = context.clustered();
         this.copiesToFolder = context.embedded();
@@ -37,6 +38,11 @@ public final class OwnBuckets implements ObjectStore, AutoCloseable {
             // The write then fails too, and is tried again.
             return this;
         }
+    }
+
+    @Override
+    public DeliveredObject.Place place() {
+        return DeliveredObject.Place.BUCKET;
     }
 
     @Override

@@ -3,6 +3,7 @@ package io.khlong.internal.firehose.s3;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.khlong.internal.firehose.job.Job;
+import io.khlong.internal.firehose.stream.DeliveredObject;
 import io.khlong.internal.outbound.CallBody;
 import io.khlong.internal.outbound.HttpReply;
 import java.io.IOException;
@@ -27,6 +28,11 @@ public final class S3Service implements ObjectStore {
     public S3Service(S3Client s3, Executor workers) {
         this.s3 = s3;
         this.workers = workers;
+    }
+
+    @Override
+    public DeliveredObject.Place place() {
+        return DeliveredObject.Place.OUTSIDE;
     }
 
     @Override

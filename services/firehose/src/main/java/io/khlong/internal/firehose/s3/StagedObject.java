@@ -3,6 +3,7 @@ package io.khlong.internal.firehose.s3;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.khlong.internal.firehose.settings.Compression;
+import io.khlong.internal.firehose.stream.DeliveredObject;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -34,8 +35,13 @@ record StagedObject(ObjectStore.Name name, Path file, ObjectStore destination) {
     }
 
     /** Removes the file afterwards, however it goes. */
-    CompletableFuture<Void> store(Compression compression) {
-        return destination.put(name, file, compression.contentEncoding).whenComplete((stored, failure) -> discard());
+    CompletableFuture<DeliveredObject.Location> store(Compression compression) {
+        var location = new DeliveredObject.Location(
+                destination.place(), name.bucket(), name.key(), file.toFile().length());
+        return destination
+                .put(name, file, compression.contentEncoding)
+                .whenComplete((stored, failure) -> discard())
+                .thenApply(stored -> location);
     }
 
     void discard() {

@@ -79,6 +79,7 @@ public record RedshiftSink(Target.Redshift target, ObjectWriter objects, AllowLi
                 .write(job, data, bucket.compression())
                 .thenComposeAsync(
                         stored -> {
+                            job.stored(stored, job.attempt().givenUp());
                             try {
                                 return objects.write(
                                         manifest,
@@ -89,7 +90,8 @@ public record RedshiftSink(Target.Redshift target, ObjectWriter objects, AllowLi
                                 throw new UncheckedIOException(e);
                             }
                         },
-                        job.workers());
+                        job.workers())
+                .thenAccept(listed -> {});
     }
 
     private AttemptOutcome copy(Job job, ObjectStore.Name manifest) {

@@ -232,9 +232,10 @@ final class Buffer {
                 || (batches.start() < batches.end() && (oldest == null || oldest.oldestArrival() <= arrivedBy));
     }
 
-    /** Whether the oldest batch has run out of retries. */
-    boolean hasGivenUp() {
-        return progress.givenUp != null;
+    /** The last failure of the oldest batch, if that has run out of retries. */
+    @Nullable
+    Failure givenUp() {
+        return progress.givenUp;
     }
 
     boolean isWaitingToRetry(long now) {

@@ -27,6 +27,8 @@ final class Buffers {
 
     final DeliveryTraffic traffic = new DeliveryTraffic();
 
+    final DeliveryHistory history;
+
     private final DeliveryStream stream;
     private final Cache cache;
     private final Key states;
@@ -55,9 +57,11 @@ final class Buffers {
         this.cache = cache;
         this.states = space.tag('b');
         this.logs = space.tag('l');
+        this.history = new DeliveryHistory(space.tag('h'), cache);
     }
 
     void restore(StoreReader store) {
+        history.restore(store);
         store.forEach(states, row -> {
             Buffer buffer =
                     Buffer.decode(logs, cache, row.key().partsAfter(states).number(), row.value());
@@ -143,9 +147,9 @@ final class Buffers {
         return buffer != null && buffer.isRunning(ticket) ? buffer : null;
     }
 
-    void endAttempt(Turn turn, Buffer buffer, AttemptOutcome outcome) {
+    void endAttempt(Turn turn, Buffer buffer, AttemptOutcome outcome, List<DeliveredObject> objects) {
         long before = buffer.unsettled();
-        boolean givenUp = buffer.hasGivenUp();
+        Failure givenUp = buffer.givenUp();
         List<Routed> routed = buffer.endAttempt(turn, outcome);
         long settled = before - buffer.unsettled();
         changed(buffer);
@@ -161,7 +165,9 @@ final class Buffers {
             append(turn, actual.route(), actual.record());
             passedOn.add(actual);
         }
-        traffic.attemptEnded(turn.now(), buffer.route.lane(), outcome, settled, givenUp, passedOn);
+        AttemptResult result = AttemptResult.of(buffer.route.lane(), settled, givenUp, passedOn, objects);
+        traffic.attemptEnded(turn.now(), outcome, result);
+        history.add(turn.now(), result);
         reconsider();
     }
 
@@ -325,6 +331,7 @@ final class Buffers {
     void save(Writes writes) {
         unsaved.forEach(buffer -> buffer.save(writes, states.number(buffer.id)));
         unsaved.clear();
+        history.save(writes);
     }
 
     /** Returns the memory of buffers whose keys the owner is deleting. */
@@ -332,5 +339,6 @@ final class Buffers {
         byRoute.values().forEach(Buffer::release);
         unsaved.forEach(Buffer::release);
         partitions.release();
+        history.release();
     }
 }

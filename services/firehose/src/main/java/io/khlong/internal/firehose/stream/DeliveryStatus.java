@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
  * @param freshnessMillis the age of the oldest record that it holds, or zero
  * @param failing whether any buffer's last attempt failed
  * @param denial why its source stream refused the last read
+ * @param errors null if no record has ever gone to the error output
+ * @param outsideBuckets whether its buckets are those of another S3 server
  */
 public record DeliveryStatus(
         Source source,
@@ -22,16 +24,20 @@ public record DeliveryStatus(
         long freshnessMillis,
         boolean failing,
         @Nullable String denial,
-        DeliveryTraffic.Totals traffic) {
+        DeliveryTraffic.Totals traffic,
+        boolean sourceGone,
+        DeliveryHistory.@Nullable Errors errors,
+        boolean outsideBuckets) {
     /** Replies with nothing if the delivery stream does not exist. */
     public record Get() implements Command<DeliveryStreamMachine, Optional<DeliveryStatus>> {
         @Override
         public Optional<DeliveryStatus> run(DeliveryStreamMachine machine, Turn turn) {
-            return Optional.ofNullable(machine.resourceIfAny()).map(stream -> of(stream, turn.now()));
+            return Optional.ofNullable(machine.resourceIfAny())
+                    .map(stream -> of(stream, turn.now(), machine.kind.outsideBuckets()));
         }
     }
 
-    private static DeliveryStatus of(DeliveryStream stream, long now) {
+    private static DeliveryStatus of(DeliveryStream stream, long now, boolean outsideBuckets) {
         long records = 0;
         long oldest = now;
         boolean failing = false;
@@ -50,6 +56,9 @@ public record DeliveryStatus(
                 now - oldest,
                 failing,
                 stream.reader == null ? null : stream.reader.denial,
-                stream.buffers.traffic.totals());
+                stream.buffers.traffic.totals(),
+                stream.reader != null && stream.reader.sourceGone,
+                stream.buffers.history.errors(),
+                outsideBuckets);
     }
 }

@@ -12,7 +12,8 @@ import io.khlong.internal.kit.Restorable;
 import java.util.List;
 
 /** Makes delivery stream machines, and says where they and their listing are. */
-public record DeliveryStreams(boolean enforceQuotas, DeliveryDriver driver) implements Restorable.Kind {
+public record DeliveryStreams(boolean enforceQuotas, boolean outsideBuckets, DeliveryDriver driver)
+        implements Restorable.Kind {
     private static final String KIND = DeliveryStreamTarget.MACHINE_KIND;
     private static final int LISTING_VERSION = 1;
 

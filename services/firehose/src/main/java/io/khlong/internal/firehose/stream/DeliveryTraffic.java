@@ -45,24 +45,13 @@ public final class DeliveryTraffic {
         incomingBytes += record.data().length;
     }
 
-    /** {@code settled} is how many records the attempt has dealt with, one way or the other. */
-    void attemptEnded(
-            long now, Lane lane, AttemptOutcome outcome, long settled, boolean givenUp, List<Routed> passedOn) {
-        // Redshift passes nothing on when it gives up: its error output is a manifest.
-        long errors = givenUp
-                ? settled
-                : passedOn.stream()
-                        .filter(routed -> routed.route().lane() == Lane.ERRORS)
-                        .count();
-        errorRecords += errors;
-        if (lane == Lane.DESTINATION) {
-            deliveredRecords += Math.max(0, settled - errors);
-        } else if (lane == Lane.BACKUP) {
-            backedUpRecords += settled;
-        }
+    void attemptEnded(long now, AttemptOutcome outcome, AttemptResult result) {
+        errorRecords += result.errors();
+        deliveredRecords += result.delivered();
+        backedUpRecords += result.lane() == Lane.BACKUP ? result.settled() : 0;
         if (outcome instanceof AttemptOutcome.Failed failed) {
             failedAttempts++;
-            setbacks.addFirst(new Setback(now, lane, failed.failure()));
+            setbacks.addFirst(new Setback(now, result.lane(), failed.failure()));
             if (setbacks.size() > MAX_SETBACKS) {
                 setbacks.removeLast();
             }

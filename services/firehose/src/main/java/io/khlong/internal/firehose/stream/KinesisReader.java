@@ -67,6 +67,9 @@ final class KinesisReader {
     @Nullable
     String denial;
 
+    /** Whether the last read found that the source does not exist. */
+    boolean sourceGone;
+
     /** The read that is under way may have missed records that somebody is waiting for. */
     private boolean readAgain;
 
@@ -210,6 +213,7 @@ final class KinesisReader {
 
     private void take(Turn turn, StreamSource.Reply reply) {
         noteDenial(reply instanceof StreamSource.Denied denied ? denied.reason() : null);
+        sourceGone = reply instanceof StreamSource.Gone gone && !gone.recreated();
         memory.releaseAll();
         if (reply instanceof StreamSource.Batch read) {
             noteExpiry(turn, read);

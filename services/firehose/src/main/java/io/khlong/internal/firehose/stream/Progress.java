@@ -71,13 +71,8 @@ final class Progress {
     }
 
     void encode(Encoder out) {
-        out.bytes(settled.toByteArray())
-                .number(failedAttempts)
-                .number(waitedMillis)
-                .flag(givenUp != null);
-        if (givenUp != null) {
-            out.text(givenUp.code()).text(givenUp.message());
-        }
+        out.bytes(settled.toByteArray()).number(failedAttempts).number(waitedMillis);
+        Failure.encode(givenUp, out);
     }
 
     static Progress decode(Decoder in) {
@@ -85,7 +80,7 @@ final class Progress {
         progress.settled = BitSet.valueOf(in.bytes());
         progress.failedAttempts = in.integer();
         progress.waitedMillis = in.number();
-        progress.givenUp = in.flag() ? new Failure(in.text(), in.text()) : null;
+        progress.givenUp = Failure.decode(in);
         return progress;
     }
 }

@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.UUID;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -40,7 +41,7 @@ class DeliveryStreamTest {
         simulation = new Simulation(
                 seed,
                 seed % 2 == 0 ? Simulation.NO_CACHE : Simulation.LARGE_CACHE,
-                new DeliveryStreams(enforceQuotas, attempts::add));
+                new DeliveryStreams(enforceQuotas, false, attempts::add));
         Map<Lane, Buffering> buffering = new EnumMap<>(Lane.class);
         Arrays.stream(lanes).forEach(lane -> buffering.put(lane, new Buffering(20, INTERVAL.toMillis())));
         simulation.call(
@@ -67,15 +68,50 @@ class DeliveryStreamTest {
         return new String(record.data(), UTF_8);
     }
 
+    /** All but the history, which outlasts the records. */
     private List<Scan.Row> storedRows() {
-        Key space = Keyspace.resource(simulation
+        Key history = space().tag('h');
+        return Stream.concat(
+                        rowsBetween(space(), history).stream(),
+                        rowsBetween(history.prefixEnd(), space().prefixEnd()).stream())
+                .toList();
+    }
+
+    private Key space() {
+        return Keyspace.resource(simulation
                 .call(STREAM, new DeliveryStreamCommands.Describe())
                 .definition()
                 .id());
-        return simulation
-                .store()
-                .scan(space, space.prefixEnd(), 100, Long.MAX_VALUE)
-                .rows();
+    }
+
+    private List<Scan.Row> rowsBetween(Key from, Key to) {
+        return simulation.store().scan(from, to, 1_000, Long.MAX_VALUE).rows();
+    }
+
+    @Test
+    void theHistoryKeepsOnlyTheLatestDeliveriesAndSurvivesACrash() {
+        create(0, false, Lane.DESTINATION);
+        for (int n = 1; n <= 400; n++) {
+            put("a");
+            simulation.elapse(INTERVAL);
+            Attempt attempt = attempts.remove();
+            var object = new DeliveredObject.Location(DeliveredObject.Place.BUCKET, "bucket", "key " + n, 1);
+            simulation.call(
+                    STREAM,
+                    new Report(
+                            attempt.route(),
+                            attempt.ticket(),
+                            new AttemptOutcome.Settled(attempt.batch().end()),
+                            List.of(new DeliveredObject(object, 1, null))));
+        }
+        simulation.crashAndRestart();
+
+        assertThat(simulation.call(STREAM, new DeliveryHistory.Get()).deliveries())
+                .extracting(delivery -> delivery.object().key())
+                .hasSize(100)
+                .startsWith("key 400")
+                .endsWith("key 301");
+        assertThat(rowsBetween(space(), space().prefixEnd())).hasSizeLessThan(200);
     }
 
     @Test

@@ -52,7 +52,7 @@ final class Node {
                 new Buckets(false, TopicModel.BASE_URL),
                 new Tables(),
                 new Triggers(triggerDriver(world)),
-                new DeliveryStreams(false, new FirehoseDriver(world, this)));
+                new DeliveryStreams(false, false, new FirehoseDriver(world, this)));
         engine = peers == null
                 ? Engine.open(store, platform, kinds)
                 : Engine.openInCluster(store, platform, kinds, peers);
