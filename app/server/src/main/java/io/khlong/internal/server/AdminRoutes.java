@@ -61,21 +61,24 @@ final class AdminRoutes implements HttpHandler {
     /** No bucket's name starts with an underscore, and a route here can be signed for any service. */
     @Override
     public boolean isRest(Exchange head) {
-        return switch (claims.claim(head)) {
-            case NONE -> false;
-            case BY_HOST -> true;
-            case BY_SIGNATURE -> !head.path().startsWith("/_");
-            case BY_DEFAULT ->
-                !head.path().startsWith("/_")
-                        && !exact.containsKey(head.path())
-                        && under(head.path(), head.method()) == null;
-        };
+        return RestClaims.isFromPage(head)
+                || switch (claims.claim(head)) {
+                    case NONE -> false;
+                    case BY_HOST -> true;
+                    case BY_SIGNATURE -> !head.path().startsWith("/_");
+                    case BY_DEFAULT ->
+                        !head.path().startsWith("/_")
+                                && !exact.containsKey(head.path())
+                                && under(head.path(), head.method()) == null;
+                };
     }
 
     @Override
     public void handle(Exchange exchange) {
         if (exchange.isRest()) {
-            if (origins.admitsToBuckets(exchange)) {
+            if (RestClaims.isFromPage(exchange)
+                    ? origins.admits(exchange, AdminRoute.Access.ACCOUNT)
+                    : origins.admitsToBuckets(exchange)) {
                 rest.handle(exchange);
             }
             return;
@@ -83,7 +86,7 @@ final class AdminRoutes implements HttpHandler {
         String path = exchange.path();
         List<AdminRoute> atPath = exact.get(path);
         AdminRoute route = atPath == null ? under(path, exchange.method()) : among(atPath, exchange.method());
-        if (!origins.admits(exchange, route)) {
+        if (!origins.admits(exchange, route == null ? null : route.access())) {
             return;
         }
         if (path.equals(Authenticator.PAGE_PATH) && exchange.method().equals("POST")) {

@@ -40,13 +40,13 @@ final class OriginGuard {
         this.publicOrigin = publicUrl == null ? null : SecurityOptions.originOf(publicUrl);
     }
 
-    /** True if the request may go on. Otherwise it has been answered. The route is null for the AWS APIs. */
-    boolean admits(Exchange exchange, @Nullable AdminRoute route) {
+    /** True if the request may go on. Otherwise it has been answered. The access is that of the route, or null for the AWS APIs. */
+    boolean admits(Exchange exchange, AdminRoute.@Nullable Access access) {
         String origin = exchange.header(HttpHeaderNames.ORIGIN);
         String site = exchange.header(FETCH_SITE);
         boolean foreignSite = site != null && !site.equals("same-origin") && !site.equals("none");
         if (origin == null && !foreignSite) {
-            return security.hasKeys() || admitsUnmarked(exchange, route, site == null);
+            return security.hasKeys() || admitsUnmarked(exchange, access, site == null);
         }
         if (origin != null && !foreignSite && isOwn(origin, exchange, site != null)) {
             return true;
@@ -54,7 +54,7 @@ final class OriginGuard {
         if (origin != null && Alphabet.VISIBLE.spells(origin) && isNamed(origin, exchange)) {
             return share(exchange, origin);
         }
-        if (route == null ? isSelfContainedLink(exchange) : isHarmless(route, exchange)) {
+        if (access == null ? isSelfContainedLink(exchange) : isHarmless(access, exchange)) {
             return true;
         }
         return refusePage(exchange, origin);
@@ -122,7 +122,7 @@ final class OriginGuard {
     }
 
     /** Any other method than these would have come with the page's origin. */
-    private boolean admitsUnmarked(Exchange exchange, @Nullable AdminRoute route, boolean noFetchMetadata) {
+    private boolean admitsUnmarked(Exchange exchange, AdminRoute.@Nullable Access access, boolean noFetchMetadata) {
         if (!exchange.method().equals("GET") && !exchange.method().equals("HEAD")) {
             return true;
         }
@@ -130,12 +130,11 @@ final class OriginGuard {
         String refusal = null;
         if (host != null && !names.includes(host)) {
             refusal = unknownName(host);
-        } else if (route == null && noFetchMetadata && isFromBrowser(exchange)) {
+        } else if (access == null && noFetchMetadata && isFromBrowser(exchange)) {
             refusal =
                     "A browser may not call the AWS APIs by GET under this name, since any page could make it do so. Use localhost.";
         }
-        if (refusal == null
-                || (route == null ? isSelfContainedLink(exchange) : route.access() == AdminRoute.Access.PUBLIC)) {
+        if (refusal == null || (access == null ? isSelfContainedLink(exchange) : access == AdminRoute.Access.PUBLIC)) {
             return true;
         }
         return refuse(exchange, refusal);
@@ -200,11 +199,11 @@ final class OriginGuard {
     }
 
     /** Following a link to one of the server's pages changes nothing, and the other site cannot read the page. */
-    private static boolean isHarmless(AdminRoute route, Exchange exchange) {
+    private static boolean isHarmless(AdminRoute.Access access, Exchange exchange) {
         boolean reads = exchange.method().equals("GET") || exchange.method().equals("HEAD");
         return reads
-                && (route.access() == AdminRoute.Access.PUBLIC
-                        || (route.access() == AdminRoute.Access.ACCOUNT
+                && (access == AdminRoute.Access.PUBLIC
+                        || (access == AdminRoute.Access.ACCOUNT
                                 && exchange.path().equals(AdminRoutes.OWN_PREFIX)
                                 && "document".equals(exchange.header("sec-fetch-dest"))));
     }

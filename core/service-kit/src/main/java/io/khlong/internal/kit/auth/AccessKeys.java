@@ -9,6 +9,7 @@ import io.khlong.internal.kit.admin.AdminReplies;
 import io.khlong.internal.wire.aws.Authenticator;
 import io.khlong.internal.wire.aws.AwsService;
 import io.khlong.internal.wire.aws.Caller;
+import io.khlong.internal.wire.aws.RestClaims;
 import io.khlong.internal.wire.aws.ServiceModel;
 import io.khlong.internal.wire.http.Exchange;
 import io.khlong.internal.wire.query.Parameters;
@@ -75,6 +76,14 @@ public final class AccessKeys implements Authenticator {
     @Override
     public Caller identify(RestCall call) {
         try {
+            Exchange exchange = call.exchange();
+            if (RestClaims.isFromPage(exchange)) {
+                if (!hasPassword(exchange)) {
+                    throw unsigned();
+                }
+                AccessKey key = byPassword(exchange);
+                return Caller.ofPage(exchange, key.account(), key.id());
+            }
             RestSignature signature = new RestSignature(call, System.currentTimeMillis() / 1000);
             Caller caller = verified(signature.fields, signature::verify).caller;
             requireScope(caller, "s3");

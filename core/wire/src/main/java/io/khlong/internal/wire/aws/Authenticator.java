@@ -10,6 +10,9 @@ public interface Authenticator {
     /** Where a page of the server's own sends AWS calls, with the browser's credentials in place of a signature. */
     String PAGE_PATH = "/_khlong/aws";
 
+    /** The same for S3's calls. They name their {@code bucket} and {@code key} in the query, since a browser would resolve a key's dot segments in a path. */
+    String PAGE_PATH_OF_S3 = PAGE_PATH + "/s3";
+
     /** Takes every request at its word. */
     Authenticator TRUSTING = (exchange, service, operation, parameters) -> Caller.claimedBy(exchange, parameters);
 

@@ -38,7 +38,7 @@ public record Caller(
             return fromScope(
                     authorization.substring(start + CREDENTIAL.length(), end < 0 ? authorization.length() : end));
         }
-        if (exchange.path().equals(Authenticator.PAGE_PATH)) {
+        if (exchange.path().equals(Authenticator.PAGE_PATH) || RestClaims.isFromPage(exchange)) {
             return ofPage(exchange, requireNonNullElse(exchange.header("x-khlong-account"), DEFAULT_ACCOUNT), null);
         }
         String credential = parameters == null ? null : parameters.get("X-Amz-Credential");

@@ -52,6 +52,10 @@ public record RestClaims(VirtualHosts hosts, List<AwsService> services) {
         return others ? Claim.NONE : Claim.BY_DEFAULT;
     }
 
+    public static boolean isFromPage(Exchange head) {
+        return head.path().equals(Authenticator.PAGE_PATH_OF_S3);
+    }
+
     static boolean isS3Control(Exchange head) {
         return head.path().startsWith("/v20180820/") && head.header("x-amz-account-id") != null;
     }

@@ -1,9 +1,12 @@
 package io.khlong.internal.wire.aws;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.khlong.internal.wire.http.Exchange;
 import io.khlong.internal.wire.http.HttpHandler;
 import io.khlong.internal.wire.http.Response;
 import io.khlong.internal.wire.http.Trace;
+import io.khlong.internal.wire.query.Parameters;
 import io.khlong.internal.wire.query.XmlSink;
 import io.khlong.internal.wire.rest.RestCall;
 import io.khlong.internal.wire.rest.RestRoute;
@@ -11,6 +14,7 @@ import io.khlong.internal.wire.rest.RestRoutes;
 import io.khlong.internal.wire.rest.RestXmlInput;
 import io.khlong.internal.wire.shape.MalformedInputException;
 import io.netty.handler.codec.http.HttpHeaderNames;
+import java.net.URLEncoder;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -47,6 +51,10 @@ public final class RestRouter implements HttpHandler {
 
     @Override
     public void handle(Exchange exchange) {
+        if (RestClaims.isFromPage(exchange)) {
+            handleForPage(exchange);
+            return;
+        }
         if (RestClaims.isS3Control(exchange)) {
             refuseS3Control(exchange);
             return;
@@ -80,6 +88,31 @@ public final class RestRouter implements HttpHandler {
                 fail(call, protocol, failure);
             }
         });
+    }
+
+    /** The page is the server's own, so no bucket's CORS rules apply. */
+    private void handleForPage(Exchange exchange) {
+        RestCall call;
+        try {
+            Parameters query = AwsRouter.parametersOfUrl(exchange);
+            String key = query.get("key");
+            String path = segmentOf(query.get("bucket")) + (key == null ? "" : segmentOf(key));
+            call = new RestCall(exchange, path, RestXmlProtocol.newRequestId());
+        } catch (MalformedInputException e) {
+            refuse(exchange, 400, "InvalidURI", e.getMessage());
+            return;
+        }
+        // A browser adds the key's password to any page's request, so no other page may embed the reply.
+        call.addReplyHeader("Cross-Origin-Resource-Policy", "same-origin");
+        route(call, new RestXmlProtocol(service, call));
+    }
+
+    /** An empty key would make a call on an object into one on its bucket. */
+    private static String segmentOf(@Nullable String name) {
+        if (name == null || name.isEmpty()) {
+            throw new MalformedInputException("The parameter bucket is required, and neither it nor key can be empty");
+        }
+        return "/" + URLEncoder.encode(name, UTF_8).replace("+", "%20");
     }
 
     @Override
