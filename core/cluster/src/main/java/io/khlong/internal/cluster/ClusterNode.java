@@ -21,6 +21,7 @@ import io.netty.util.concurrent.DefaultThreadFactory;
 import java.lang.System.Logger.Level;
 import java.time.InstantSource;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -163,6 +164,11 @@ public final class ClusterNode implements Peers, LocalNode, AutoCloseable {
             }
         });
         return reply;
+    }
+
+    @Override
+    public List<Peers.Member> members() {
+        return directory.describeMembers();
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.khlong.internal.cluster;
 
+import io.khlong.internal.engine.runtime.Peers;
 import io.khlong.internal.engine.store.Roster;
 import io.khlong.internal.engine.store.Store;
 import java.util.Collections;
@@ -23,6 +24,7 @@ final class Directory {
     private final Consumer<Set<Long>> onMembersChanged;
     private volatile Membership membership;
     private volatile Set<Long> memberIds = Set.of();
+    private volatile List<Roster.Member> members = List.of();
     private volatile List<Optional<Roster.Member>> owners = Collections.nCopies(Store.PARTITIONS, Optional.empty());
     final StoreClock clock;
 
@@ -42,6 +44,19 @@ final class Directory {
 
     int members() {
         return memberIds.size();
+    }
+
+    List<Peers.Member> describeMembers() {
+        return members.stream()
+                .map(member -> new Peers.Member(
+                        member.url(),
+                        member.id() == membership.nodeId,
+                        member.willing() && !member.expired(),
+                        owners.stream()
+                                .flatMap(Optional::stream)
+                                .filter(owner -> owner.id() == member.id())
+                                .count()))
+                .toList();
     }
 
     Membership membership() {
@@ -105,6 +120,7 @@ final class Directory {
         Roster.View latest = roster.view();
         clock.agreeWith(latest.storeMillis(), askedAt);
         owners = IntStream.range(0, Store.PARTITIONS).mapToObj(latest::ownerOf).toList();
+        members = latest.members();
         Set<Long> ids = latest.members().stream().map(Roster.Member::id).collect(Collectors.toSet());
         if (!ids.equals(memberIds)) {
             memberIds = ids;

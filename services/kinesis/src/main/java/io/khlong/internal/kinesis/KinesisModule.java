@@ -8,6 +8,7 @@ import io.khlong.internal.kinesis.admin.StreamRoutes;
 import io.khlong.internal.kinesis.api.KinesisService;
 import io.khlong.internal.kinesis.api.QueueLocator;
 import io.khlong.internal.kinesis.api.QueueRecordOperations;
+import io.khlong.internal.kinesis.console.CheckpointRoute;
 import io.khlong.internal.kinesis.stream.Streams;
 import io.khlong.internal.kit.admin.AdminRoute;
 import io.khlong.internal.kit.token.TokenSeal;
@@ -18,6 +19,7 @@ import io.khlong.internal.plugin.console.StatusCollector;
 import io.khlong.internal.plugin.fault.ServiceFaults;
 import io.khlong.internal.wire.aws.AwsService;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Kinesis, as a part of the server. */
 record KinesisModule(ServiceContext context) implements ServiceModule {
@@ -46,7 +48,8 @@ record KinesisModule(ServiceContext context) implements ServiceModule {
 
     @Override
     public List<AdminRoute> adminRoutes(StatusCollector statuses) {
-        return StreamRoutes.table(statuses);
+        return Stream.concat(StreamRoutes.table(statuses).stream(), Stream.of(new CheckpointRoute(statuses).route()))
+                .toList();
     }
 
     @Override

@@ -1,19 +1,23 @@
 package io.khlong.internal.console.api;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.khlong.internal.kit.admin.AdminReplies;
 import io.khlong.internal.kit.admin.AdminRequest;
 import io.khlong.internal.plugin.console.AdminApi;
 import io.khlong.internal.plugin.console.ResourceKind;
+import io.khlong.internal.plugin.console.ResourceParts;
 import io.khlong.internal.plugin.console.Scopes;
 import io.khlong.internal.plugin.console.StatusCollector;
 import io.khlong.internal.plugin.console.ViewRequest;
 import io.khlong.internal.wire.http.Response;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** The questions that the page asks. None changes anything: the page acts through the AWS APIs, like any client. */
 public record ConsoleApi(StatusCollector statuses, List<ResourceKind<?>> kinds) {
@@ -33,10 +37,32 @@ public record ConsoleApi(StatusCollector statuses, List<ResourceKind<?>> kinds) 
         }
         if (path.length == 1 && path[0].equals("kinds")) {
             return completedFuture(
-                    new Kinds(kinds.stream().map(ResourceKind::name).toList()));
+                    new Kinds(Stream.concat(kinds.stream().map(ResourceKind::name), parts().map(ResourceParts::name))
+                            .toList()));
         }
         if (path.length == 1 && path[0].equals("overview")) {
-            return overview(request);
+            return inventory(request)
+                    .thenApplyAsync(found -> OverviewMaker.make(found, wantedBy(request)), statuses.background());
+        }
+        if (path.length == 1 && path[0].equals("map")) {
+            return inventory(request)
+                    .thenApplyAsync(found -> ResourceMap.of(found, wantedBy(request)), statuses.background());
+        }
+        if (path.length == 1 && path[0].equals("crowd")) {
+            String id = request.required("id");
+            String within = requireNonNullElse(request.parameter("within"), "");
+            return inventory(request)
+                    .thenApplyAsync(
+                            found -> ResourceMap.membersOf(id, found, wantedBy(request), containing(within)),
+                            statuses.background());
+        }
+        if (path.length == 1 && path[0].equals("health")) {
+            return completedFuture(ServerHealth.of(statuses.engine()));
+        }
+        Optional<? extends ResourceParts<?>> part =
+                parts().filter(each -> each.name().equals(path[0])).findFirst();
+        if (path.length == 1 && part.isPresent()) {
+            return part.get().view(statuses.engine(), request);
         }
         ResourceKind<?> kind = kinds.stream()
                 .filter(each -> each.name().equals(path[0]))
@@ -45,12 +71,21 @@ public record ConsoleApi(StatusCollector statuses, List<ResourceKind<?>> kinds) 
         return kind.view(view, ViewRequest.about(kind, statuses.engine(), request));
     }
 
-    private CompletableFuture<Overview> overview(AdminRequest request) {
+    private Stream<ResourceParts<?>> parts() {
+        return kinds.stream().flatMap(kind -> kind.parts().stream());
+    }
+
+    private CompletableFuture<Inventory> inventory(AdminRequest request) {
+        return new Inventory(statuses, request.account(), request.region()).fill(kinds, wantedBy(request));
+    }
+
+    private static Predicate<String> wantedBy(AdminRequest request) {
         String exact = request.parameter("name");
-        String search = ViewRequest.searchIn(request).toLowerCase(Locale.ROOT);
-        Predicate<String> wanted = exact != null
-                ? exact::equals
-                : name -> name.toLowerCase(Locale.ROOT).contains(search);
-        return new OverviewMaker(statuses, kinds, request.account(), request.region(), wanted).make();
+        return exact != null ? exact::equals : containing(ViewRequest.searchIn(request));
+    }
+
+    private static Predicate<String> containing(String text) {
+        String lower = text.toLowerCase(Locale.ROOT);
+        return name -> name.toLowerCase(Locale.ROOT).contains(lower);
     }
 }

@@ -5,6 +5,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.khlong.internal.engine.machine.Address;
 import io.khlong.internal.engine.runtime.Engine;
+import io.khlong.internal.engine.runtime.Peers;
 import io.khlong.internal.engine.store.Space;
 import io.khlong.internal.kit.admin.AdminReplies;
 import io.khlong.internal.kit.admin.AdminRequest;
@@ -38,7 +39,19 @@ public record ServerRoutes(
     /** {@code account} is the one that the caller's key or signature stands for. */
     record Server(String version, long now, String account) {}
 
-    record Disk(long usedBytes, long freeBytes, long reserveBytes, boolean low) {}
+    record Disk(long usedBytes, long freeBytes, long reserveBytes, boolean low) {
+        static @Nullable Disk of(@Nullable Space space) {
+            return space == null
+                    ? null
+                    : new Disk(
+                            space.usedBytes(),
+                            space.freeBytes(),
+                            space.reserveBytes(),
+                            space.level() != Space.Level.AMPLE);
+        }
+    }
+
+    record Nodes(List<Peers.Member> nodes) {}
 
     /** The keys of a kind's numbers that say how things stand now, as opposed to its counters. */
     record Kind(String name, List<String> levels, List<String> ages) {}
@@ -58,7 +71,14 @@ public record ServerRoutes(
         return List.of(
                 api.get("server", this::server),
                 api.get("status", this::status),
-                api.get("resources", this::resources));
+                api.get("resources", this::resources),
+                // The nodes' addresses are the operator's business.
+                new AdminRoute(
+                        "GET",
+                        ConsoleApi.PREFIX + "nodes",
+                        AdminRoute.Access.SERVER,
+                        request -> CompletableFuture.supplyAsync(
+                                () -> AdminApi.json(new Nodes(statuses.engine().members())), statuses.background())));
     }
 
     private CompletableFuture<Server> server(AdminRequest request) {
@@ -79,11 +99,7 @@ public record ServerRoutes(
             asked = asked.thenCompose(earlier -> statuses.take(List.of(holder), gauge.value()))
                     .thenAccept(found -> found.forEach(entry -> numbers.put(gauge.metric(), entry.status())));
         }
-        Space space = engine.space();
-        Disk disk = space == null
-                ? null
-                : new Disk(
-                        space.usedBytes(), space.freeBytes(), space.reserveBytes(), space.level() != Space.Level.AMPLE);
+        Disk disk = Disk.of(engine.space());
         List<Kind> described = all.stream()
                 .map(kind -> new Kind(kind.name(), keysOf(kind, Measure.Type.GAUGE), keysOf(kind, Measure.Type.AGE)))
                 .toList();
@@ -142,7 +158,8 @@ public record ServerRoutes(
                                         kind.name(),
                                         address.name(),
                                         Map.of(),
-                                        String.valueOf(Failures.causeOf(failure).getMessage()))),
+                                        String.valueOf(Failures.causeOf(failure).getMessage()),
+                                        null)),
                         statuses.background());
     }
 }

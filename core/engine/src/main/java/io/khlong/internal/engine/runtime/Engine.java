@@ -266,6 +266,11 @@ public final class Engine {
         return peers == null ? 1 : peers.nodes();
     }
 
+    /** Empty unless this is a node of a cluster. */
+    public List<Peers.Member> members() {
+        return peers == null ? List.of() : peers.members();
+    }
+
     /** Ends every wait, now and later, and completes when the commands in progress have been answered. */
     public CompletableFuture<Void> stop() {
         return onEveryLoop((worker, done) -> {

@@ -51,6 +51,15 @@ public interface ResourceKind<S> {
         return List.of();
     }
 
+    default List<ResourceParts<S>> parts() {
+        return List.of();
+    }
+
+    /** What people know it by, if its name is generated. */
+    default @Nullable String title(S status) {
+        return null;
+    }
+
     /** What is going wrong with it now, if anything. */
     default @Nullable String trouble(S status) {
         return null;

@@ -5,13 +5,14 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A resource as the page gets it. Its id is its ARN. */
+/** A resource as the page gets it. Its id is its ARN, and it has a title if its name is generated. */
 public record ResourceSummary(
         String id,
         String kind,
         String name,
         Map<String, Long> numbers,
-        @Nullable String trouble) {
+        @Nullable String trouble,
+        @Nullable String title) {
     public static <S> ResourceSummary of(ResourceKind<S> kind, Address address, S status) {
         Map<String, Long> numbers = new LinkedHashMap<>();
         for (Measure<S> measure : kind.measures()) {
@@ -20,6 +21,7 @@ public record ResourceSummary(
                 numbers.put(measure.key(), value);
             }
         }
-        return new ResourceSummary(kind.arn(address), kind.name(), address.name(), numbers, kind.trouble(status));
+        return new ResourceSummary(
+                kind.arn(address), kind.name(), address.name(), numbers, kind.trouble(status), kind.title(status));
     }
 }

@@ -146,7 +146,7 @@ public final class BucketKind implements ResourceKind<BucketStatus> {
                 request.engine(), request.request(), request.address().name());
         return switch (name) {
             case "" -> views.detail();
-            case "objects" -> views.objects(request.search());
+            case "objects" -> views.objects();
             case "undelivered" -> views.undelivered();
             default -> throw AdminReplies.NOT_FOUND.because("There is no such route.");
         };

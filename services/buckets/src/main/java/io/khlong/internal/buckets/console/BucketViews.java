@@ -28,6 +28,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What the console and the admin routes show of one bucket. */
@@ -43,7 +44,10 @@ public record BucketViews(Engine engine, AdminRequest request, String name) {
             long modifiedAt,
             @Nullable String contentType) {}
 
-    record ObjectPage(List<Listed> objects, @Nullable String next) {}
+    record ObjectPage(
+            List<String> folders,
+            List<Listed> objects,
+            @Nullable String next) {}
 
     record UndeliveredPage(
             List<RefusedEvent> notifications, @Nullable String next) {}
@@ -87,19 +91,21 @@ public record BucketViews(Engine engine, AdminRequest request, String name) {
         });
     }
 
-    CompletableFuture<ObjectPage> objects(String prefix) {
+    CompletableFuture<ObjectPage> objects() {
+        String prefix = requireNonNullElse(request.parameter("prefix"), "");
+        String from = request.parameter("from");
+        Stream.of(prefix, from).filter(key -> key != null && !key.isEmpty()).forEach(StoredObject::checkKey);
         return read((layout, store) -> {
-            KeyListing.Query query = new KeyListing.Query(layout.objects(), prefix, "", PAGE_ROWS);
-            KeyListing<Listed> page =
-                    KeyListing.read(store, query, query.after(request.parameter("from")), (key, row) -> {
-                        StoredObject object = StoredObject.decode(row);
-                        return new Listed(
-                                key,
-                                object.size(),
-                                object.modifiedAt(),
-                                object.metadata().headers().get(ObjectMetadata.CONTENT_TYPE));
-                    });
-            return new ObjectPage(page.items(), page.truncated() ? page.last() : null);
+            KeyListing.Query query = new KeyListing.Query(layout.objects(), prefix, "/", PAGE_ROWS);
+            KeyListing<Listed> page = KeyListing.read(store, query, query.after(from), (key, row) -> {
+                StoredObject object = StoredObject.decode(row);
+                return new Listed(
+                        key,
+                        object.size(),
+                        object.modifiedAt(),
+                        object.metadata().headers().get(ObjectMetadata.CONTENT_TYPE));
+            });
+            return new ObjectPage(page.commonPrefixes(), page.items(), page.truncated() ? page.last() : null);
         });
     }
 

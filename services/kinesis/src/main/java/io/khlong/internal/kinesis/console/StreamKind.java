@@ -1,7 +1,5 @@
 package io.khlong.internal.kinesis.console;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.khlong.internal.engine.machine.Address;
 import io.khlong.internal.kinesis.stream.StreamStatus;
 import io.khlong.internal.kinesis.stream.Streams;
@@ -10,10 +8,10 @@ import io.khlong.internal.kit.admin.AdminReplies;
 import io.khlong.internal.plugin.console.Measure;
 import io.khlong.internal.plugin.console.ResourceKind;
 import io.khlong.internal.plugin.console.ResourceLink;
+import io.khlong.internal.plugin.console.ResourceParts;
 import io.khlong.internal.plugin.console.ViewRequest;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.Stream;
 
 /** Kinesis data streams. */
 public final class StreamKind implements ResourceKind<StreamStatus> {
@@ -117,12 +115,15 @@ public final class StreamKind implements ResourceKind<StreamStatus> {
     }
 
     @Override
+    public List<ResourceParts<StreamStatus>> parts() {
+        return List.of(new StreamQueueParts());
+    }
+
+    @Override
     public List<ResourceLink> links(Address address, StreamStatus status) {
-        List<String> queues = requireNonNullElse(status.queues(), List.of());
-        return Stream.concat(
-                        status.consumers().stream().map(name -> "consumer:" + name),
-                        queues.stream().map(name -> "kinesis-queue:" + name))
-                .map(reader -> new ResourceLink(arn(address), reader, ResourceLink.Type.SUBSCRIPTION, "", null))
+        return status.consumers().stream()
+                .map(name ->
+                        new ResourceLink(arn(address), "consumer:" + name, ResourceLink.Type.SUBSCRIPTION, "", null))
                 .toList();
     }
 }

@@ -1,5 +1,6 @@
 package io.khlong.internal.kinesis.console;
 
+import io.khlong.internal.kinesis.stream.Status;
 import io.khlong.internal.kinesis.stream.StreamQueueArn;
 import io.khlong.internal.kinesis.stream.StreamQueueCommands;
 import io.khlong.internal.kit.Arn;
@@ -11,7 +12,7 @@ import java.util.concurrent.CompletableFuture;
 
 /** What the page asks about a data stream. */
 record StreamViews(ViewRequest view) {
-    record Detail(long now, ResourceSummary node, boolean onDemand) {}
+    record Detail(long now, ResourceSummary node, boolean onDemand, Status status) {}
 
     record QueueRow(String arn, StreamQueueCommands.Report report) {}
 
@@ -37,6 +38,7 @@ record StreamViews(ViewRequest view) {
                 .thenApply(status -> new Detail(
                         view.engine().now(),
                         ResourceSummary.of(StreamKind.INSTANCE, view.address(), status),
-                        status.onDemand()));
+                        status.onDemand(),
+                        status.status()));
     }
 }

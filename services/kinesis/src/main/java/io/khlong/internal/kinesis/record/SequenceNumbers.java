@@ -2,6 +2,7 @@ package io.khlong.internal.kinesis.record;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import io.khlong.internal.wire.text.Alphabet;
 import java.util.Arrays;
 
 /**
@@ -44,6 +45,13 @@ public final class SequenceNumbers {
         }
         long offset = Long.parseLong(number, DIGITS - LONGEST_OFFSET, DIGITS, 10);
         return (strictlyAfter ? offset + 1 : offset) / 2;
+    }
+
+    /** When the stream that gave a number was created; -1 if no stream here can have given it. */
+    public static long creationTimeIn(String number) {
+        return number.length() == DIGITS && Alphabet.DIGITS.spells(number)
+                ? Long.parseLong(number, 1, STREAM_END - 6, 10)
+                : -1;
     }
 
     public boolean isOfSameStream(String number) {

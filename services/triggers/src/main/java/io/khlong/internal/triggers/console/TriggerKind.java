@@ -138,10 +138,7 @@ public final class TriggerKind implements ResourceKind<TriggerStatus> {
         String trigger = arn(address);
         long delivered = status.totals().delivered();
         Address stream = ShardSource.streamOf(status.sourceArn());
-        Arn function = Arn.parse(status.target());
-        String target = function == null
-                ? "http:" + ResourceLink.hostOf(status.target())
-                : "lambda:" + function.resource().substring("function:".length());
+
         List<ResourceLink> links = new ArrayList<>();
         links.add(new ResourceLink(
                 stream == null ? status.sourceArn() : StreamSource.arnOf(stream),
@@ -151,7 +148,7 @@ public final class TriggerKind implements ResourceKind<TriggerStatus> {
                 delivered + status.totals().filtered()));
         links.add(new ResourceLink(
                 trigger,
-                target,
+                targetOf(status),
                 isFailing(status) ? ResourceLink.Type.FAILING : ResourceLink.Type.DESTINATION,
                 "",
                 delivered));
@@ -159,6 +156,20 @@ public final class TriggerKind implements ResourceKind<TriggerStatus> {
             links.add(new ResourceLink(trigger, status.onFailure(), ResourceLink.Type.DEAD_LETTER, "", null));
         }
         return links;
+    }
+
+    @Override
+    public String title(TriggerStatus status) {
+        Address stream = ShardSource.streamOf(status.sourceArn());
+        String source = stream == null ? status.sourceArn().replaceFirst(".*:", "") : stream.name();
+        return status.name().isEmpty() ? source + " to " + targetOf(status).split(":", 2)[1] : status.name();
+    }
+
+    private static String targetOf(TriggerStatus status) {
+        Arn function = Arn.parse(status.target());
+        return function == null
+                ? "http:" + ResourceLink.hostOf(status.target())
+                : "lambda:" + function.resource().substring("function:".length());
     }
 
     @Override

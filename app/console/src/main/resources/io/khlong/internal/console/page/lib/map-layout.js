@@ -15,7 +15,10 @@ export function componentsOf(ids, links) {
     .sort((a, b) => b.length - a.length || a[0].localeCompare(b[0]));
 }
 
-/** Gives each id of one group a column and a row. A node sits level with the middle of those that it feeds. */
+/**
+ * Gives each id of one group a column and a row. A node sits level with the middle of those that it feeds. A link that
+ * skips columns gets a place in each, its `waypoints`, so that it never seems to end at a node that it passes.
+ */
 export function place(ids, links) {
   const members = new Set(ids);
   const own = links.filter((link) => members.has(link.from));
@@ -42,8 +45,19 @@ export function place(ids, links) {
       places.get(target).column = Math.max(places.get(target).column, places.get(id).column + 1);
     }
   });
-  separate([...places.values()]);
-  return places;
+  for (const id of ids.filter((each) => !fed.has(each))) {
+    places.get(id).column = Math.min(...targets.get(id).map((target) => places.get(target).column)) - 1;
+  }
+  const waypoints = new Map(own.map((link) => [link, between(places.get(link.from), places.get(link.to))]));
+  separate([...places.values(), ...[...waypoints.values()].flat()]);
+  return { places, waypoints };
+}
+
+function between(from, to) {
+  return Array.from({ length: to.column - from.column - 1 }, (_, step) => ({
+    column: from.column + 1 + step,
+    row: from.row,
+  }));
 }
 
 function separate(places) {

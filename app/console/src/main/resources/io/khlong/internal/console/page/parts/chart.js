@@ -50,6 +50,12 @@ function roundUp(value) {
   return unit * [1, 2, 4, 6, 8, 10].find((step) => step * unit >= value);
 }
 
+/** A share from 0 to 1, as a bar and a percentage. */
+export function meter(share, title) {
+  const fill = h("span", { class: share > 0.8 ? "bad" : "info", style: { width: `${Math.min(100, share * 100)}%` } });
+  return h("span", { class: "unbroken" }, h("span", { class: "meter", title }, fill), `${Math.round(share * 100)}%`);
+}
+
 /** Each tile is a label, a value, and perhaps a hint and a tone. */
 export function tiles(list) {
   const tile = ([label, value, hint, tone]) =>

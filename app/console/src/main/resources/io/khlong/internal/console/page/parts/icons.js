@@ -14,6 +14,9 @@ const PATHS = {
   search: "M11 4a7 7 0 1 0 0 14 7 7 0 0 0 0-14zM16 16l4 4",
   theme: "M20 14A8 8 0 1 1 10 4a7 7 0 0 0 10 10z",
   chart: "M4 4v16h16M8 15l4-5 3 3 5-6",
+  server: "M4 5h16v6H4zM4 13h16v6H4zM8 8h.2M8 16h.2",
+  folder: "M3 6h6l2 2.5h10V19H3z",
+  file: "M6 3h8l4 4v14H6zM14 3v4h4",
   warning: "M12 4l9 16H3zM12 10v4M12 17v.2",
 };
 

@@ -45,12 +45,12 @@ function draw(kind, overview, search) {
       "a",
       { class: "named", href: href(kind, node.name), title: node.trouble },
       emblem(deadEnds.has(node.id) ? "dead" : kind, kind),
-      node.name,
+      node.title ?? node.name,
       deadEnds.has(node.id) && badge("dead letters"),
       node.trouble && badge("failing", "bad"),
     );
   const total = overview.totals[kind].count;
-  nodes.sort((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }));
+  nodes.sort((a, b) => (a.title ?? a.name).localeCompare(b.title ?? b.name, "en", { numeric: true }));
   return [
     table([["Name", nameOf], ...columns.map((column) => [...column, "number"])], nodes, (node) => node.id),
     nodes.length < total &&

@@ -30,19 +30,20 @@ export function overviewView(signal) {
 }
 
 /** The map, as wide as the element that will hold it. */
-export function mapIn(holder, overview) {
+export function mapIn(holder, overview, query) {
   recordOverview(overview);
-  return map(overview, holder.clientWidth - MAP_MARGINS);
+  return map(overview, holder.clientWidth - MAP_MARGINS, query);
 }
 
 /** With nothing here, the user's client may well be set to another region. */
 async function load(search) {
-  const overview = await ask("overview", { search });
+  const overview = await ask("map", { search });
   const isEmpty = !overview.setAside.length && Object.values(overview.totals).every((total) => total.count === 0);
   const { scopes } = isEmpty ? await ask("scopes") : { scopes: [] };
   return {
     ...overview,
     isEmpty,
+    search,
     elsewhere: scopes.filter(({ account, region }) => account !== scope.account || region !== scope.region),
   };
 }
@@ -61,7 +62,7 @@ function draw(overview, holder) {
     );
   }
   const content = overview.matches
-    ? mapIn(holder, overview)
+    ? mapIn(holder, overview, { search: overview.search })
     : empty("Nothing found", "No resource has that in its name.");
   return [
     setAsideCard(overview.setAside),

@@ -20,6 +20,7 @@ const SETTINGS_INTERVAL_MS = 10_000;
  * buttons, or a function that makes them from the detail.
  */
 export function resourceView({ kind, name, signal, actions, summary, panels, settings }) {
+  const heading = h("h1", {}, name);
   const arn = h("p", { class: "arn" });
   const top = h("div", { class: "live" });
   const buttons = h("div", { class: "actions" }, typeof actions === "function" ? null : actions);
@@ -34,6 +35,7 @@ export function resourceView({ kind, name, signal, actions, summary, panels, set
     () => ask(kind, { name }),
     (detail) => {
       record(detail.node.id, detail.node.numbers);
+      patch(heading, detail.node.title ?? name);
       patch(arn, h("span", {}, detail.node.id), copyButton(detail.node.id));
       patch(top, warning(detail.node.trouble), summary(detail));
       if (typeof actions === "function") {
@@ -47,11 +49,7 @@ export function resourceView({ kind, name, signal, actions, summary, panels, set
     },
   );
   const back = h("a", { href: href(kind), title: KINDS[kind].title, "aria-label": KINDS[kind].title }, emblem(kind));
-  return [
-    h("header", {}, h("div", { class: "title" }, back, h("div", {}, h("h1", {}, name), arn)), buttons),
-    top,
-    body,
-  ];
+  return [h("header", {}, h("div", { class: "title" }, back, h("div", {}, heading, arn)), buttons), top, body];
 }
 
 export function levelSeries(node, key, label, tone) {
@@ -69,9 +67,9 @@ export function charts(...figures) {
 function connections(name, signal) {
   const draw = (overview) =>
     overview.links.length
-      ? mapIn(element, overview)
+      ? mapIn(element, overview, { name })
       : empty("No connections", "No other resource here feeds this one, and it feeds none.");
-  const { element } = live(signal, () => ask("overview", { name }), draw);
+  const { element } = live(signal, () => ask("map", { name }), draw);
   return element;
 }
 

@@ -1,22 +1,29 @@
 import { ask } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { bytes, count, perSecond, time } from "../lib/format.js";
+import { recall } from "../lib/route.js";
 import { chart, tiles } from "../parts/chart.js";
+import { button } from "../parts/controls.js";
 import { disclosure, excerpt, textBlock } from "../parts/payload.js";
-import { empty, paged, table } from "../parts/table.js";
+import { empty, paged } from "../parts/table.js";
 import { charts, levelSeries, rateSeries, resourceView } from "../views/resource.js";
+import { destroyBucket, upload } from "./actions.js";
+import { objectsPanel } from "./objects.js";
 
 export function bucketView(name, signal) {
-  const panel = (view, draw) => (tab) => paged(tab, (from) => ask(`bucket/${view}`, { name, from }), draw).element;
+  const events = (from) => ask("bucket/undelivered", { name, from });
   return resourceView({
     kind: "bucket",
     name,
     signal,
-    actions: [],
+    actions: [
+      button("Upload", () => upload(name, recall("folder")), "primary"),
+      button("Delete", () => destroyBucket(name), "danger"),
+    ],
     summary,
     panels: [
-      ["Objects", panel("objects", objects)],
-      ["Undelivered events", panel("undelivered", undelivered)],
+      ["Objects", (tab) => objectsPanel(name, tab)],
+      ["Undelivered events", (tab) => paged(tab, events, undelivered).element],
     ],
     async settings() {
       const { owner, region, createdAt } = await ask("bucket", { name });
@@ -46,21 +53,13 @@ function summary({ node }) {
   ];
 }
 
-function objects(page) {
-  const columns = [
-    ["Key", (object) => object.key],
-    ["Type", (object) => object.contentType ?? ""],
-    ["Size", (object) => bytes(object.size), "number"],
-    ["Modified", (object) => time(object.modifiedAt)],
-  ];
-  return page.objects.length
-    ? table(columns, page.objects, (object) => object.key)
-    : h("div", { class: "card" }, empty("No objects", "There are none here."));
-}
-
 function undelivered({ notifications }) {
   const row = ({ refusedAt, destination, reason, message }) =>
-    disclosure(message, [time(refusedAt), excerpt(`${destination}: ${reason}`)], textBlock(message, "Event"));
+    disclosure(
+      message,
+      [h("time", {}, time(refusedAt)), excerpt(`${destination}: ${reason}`)],
+      textBlock(message, "Event"),
+    );
   const none = empty("No undelivered events", "An event that its queue or topic refuses is kept here for four days.");
-  return h("div", { class: "card rows" }, notifications.length ? notifications.map(row) : none);
+  return h("div", { class: "rows" }, notifications.length ? notifications.map(row) : none);
 }

@@ -1,22 +1,111 @@
-import { BODY } from "../actions/message.js";
-import { base64 } from "../lib/aws.js";
+import { cautionsAbout } from "../actions/in-use.js";
+import { NAME } from "../actions/fields.js";
+import { anyRole, arnOf } from "../lib/aws.js";
+import { plural } from "../lib/format.js";
 import { go } from "../lib/route.js";
-import { confirmDialog, formDialog } from "../parts/dialog.js";
-import { firehose } from "./api.js";
+import { confirmDialog, editDialog, formDialog } from "../parts/dialog.js";
+import { DATA_FIELDS, dataOf } from "../stream/records.js";
+import { describe, firehose } from "./api.js";
+import { asUpdate, changedDocument, destinationOf, valuesIn, wholeDocument } from "./document.js";
+import { DESTINATIONS, FIELDS, SEARCH } from "./fields.js";
 
-const DATA = { ...BODY, label: "Data" };
+const DESTINATION = { name: "destination", label: "Destination", choices: Object.entries(DESTINATIONS) };
 
-export function putToFirehose(name) {
-  async function submit({ body }) {
-    await firehose("PutRecord", { DeliveryStreamName: name, Record: { Data: base64(body) } });
-    return "The record is buffered.";
-  }
-  formDialog({ title: `Put to ${name}`, fields: [DATA], action: "Put", submit });
+export const FORM = {
+  about: "Gathers records into batches for a bucket or a service",
+  fields: [
+    NAME,
+    {
+      name: "source",
+      label: "Source stream",
+      placeholder: "none: records are put",
+      half: true,
+      api: "KinesisStreamARN",
+    },
+    { ...DESTINATION, half: true },
+    ...FIELDS.filter((field) => !field.rare).map((field) => formField(field)),
+    { name: "more", type: "checkbox", isSetting: false, label: "Show prefixes, formats, processing and backup" },
+    ...FIELDS.filter((field) => field.rare).map((field) => formField(field, (values) => values.more)),
+  ],
+  async create({ name, source, destination, ...values }) {
+    const KinesisStreamARN = source.startsWith("arn:") ? source : arnOf("kinesis", `stream/${source}`);
+    await firehose("CreateDeliveryStream", {
+      DeliveryStreamName: name,
+      DeliveryStreamType: source ? "KinesisStreamAsSource" : "DirectPut",
+      KinesisStreamSourceConfiguration: source && { KinesisStreamARN, RoleARN: anyRole() },
+      [`${destination}DestinationConfiguration`]: wholeDocument(destination, values),
+    });
+    return name;
+  },
+};
+
+function formField(field, isShown = () => true) {
+  const api =
+    field.api ?? [...new Set(Object.values(field.paths).map((path) => path.split(".").at(-1)))].filter(Boolean);
+  const when = (values) => values.destination in field.paths && isShown(values) && (field.when?.(values) ?? true);
+  return { ...field, value: field.usual, api, when };
 }
 
-export function destroyFirehose(name) {
-  confirmDialog("Delete", name, "The Firehose is deleted, and what it has buffered is not delivered.", async () => {
+export async function configure(name) {
+  const before = destinationOf(await describe(name));
+  const values = valuesIn(before);
+  const isSearch = SEARCH.includes(before.kind);
+  // The API changes neither a search destination's backup, nor the destination from or to such a one.
+  const choices = DESTINATION.choices.filter(([kind]) => SEARCH.includes(kind) === isSearch);
+  const fields = FIELDS.filter((field) => !isSearch || field.name !== "backup").map((field) => ({
+    ...formField(field),
+    value: values[field.name] ?? field.usual,
+    placeholder: field.type === "password" ? "as it is" : field.placeholder,
+  }));
+
+  async function save(changes, all) {
+    const description = await describe(name);
+    const present = destinationOf(description);
+    if (present.kind !== before.kind) {
+      throw new Error(`Someone has changed the destination to ${DESTINATIONS[present.kind]}. Open this form again.`);
+    }
+    const kind = all.destination;
+    const document = changes.destination ? wholeDocument(kind, all) : changedDocument(kind, changes, present.document);
+    await firehose("UpdateDestination", {
+      DeliveryStreamName: name,
+      CurrentDeliveryStreamVersionId: description.VersionId,
+      DestinationId: present.id,
+      [`${kind}DestinationUpdate`]: asUpdate(document),
+    });
+    // The usual notice repeats each new value.
+    return fields.some((field) => field.type === "password" && field.name in changes) ? "Saved." : undefined;
+  }
+  editDialog({
+    title: `Configure ${name}`,
+    intro: "Records that are waiting get the new settings too.",
+    fields: [{ ...DESTINATION, choices, value: before.kind }, ...fields],
+    warn: ({ destination }) => destination && "The old destination's settings are dropped, also those not shown here.",
+    save,
+  });
+}
+
+export function putToFirehose(name) {
+  async function submit(values) {
+    await firehose("PutRecord", { DeliveryStreamName: name, Record: { Data: await dataOf(values) } });
+    return "The record is buffered.";
+  }
+  formDialog({ title: `Put to ${name}`, fields: DATA_FIELDS, action: "Put", submit });
+}
+
+export async function destroyFirehose(name) {
+  const cautions = await cautionsAbout("firehose", name, ({ numbers }, { fedBy }) => [
+    numbers.buffered > 0 && `It holds ${plural(numbers.buffered, "record")}, which will be lost.`,
+    fedBy("topic") && `These topics deliver to it, and will fail to: ${fedBy("topic")}.`,
+  ]);
+  async function submit() {
     await firehose("DeleteDeliveryStream", { DeliveryStreamName: name });
     go("firehose");
-  });
+  }
+  confirmDialog(
+    "Delete",
+    name,
+    "The Firehose is deleted, and what it has buffered is not delivered.",
+    submit,
+    cautions,
+  );
 }

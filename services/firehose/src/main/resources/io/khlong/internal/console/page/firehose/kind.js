@@ -1,49 +1,38 @@
-import { NAME } from "../actions/fields.js";
-import { anyRole, arnOf } from "../lib/aws.js";
-import { duration } from "../lib/format.js";
+import { bytes, count, duration } from "../lib/format.js";
 import { age, flow, level } from "../lib/kinds.js";
-import { destroyFirehose } from "./actions.js";
-import { firehose } from "./api.js";
+import { destroyFirehose, FORM } from "./actions.js";
 import { firehoseView } from "./view.js";
+
+/** The counters start afresh with the server, so they cannot tell that everything was delivered. */
+function summary({ numbers, trouble }) {
+  if (numbers.errors) {
+    return `${count(numbers.errors)} to error output`;
+  }
+  if (numbers.buffered) {
+    return `oldest ${duration(numbers.freshness)}`;
+  }
+  return trouble ? "in trouble" : numbers.delivered ? `${count(numbers.delivered)} delivered` : "nothing waiting";
+}
 
 export default {
   title: "Firehoses",
   noun: "Firehose",
   service: "firehose",
   depth: (numbers) => numbers.buffered,
-  summary: ({ numbers }) => (numbers.buffered ? `oldest ${duration(numbers.freshness)}` : "all delivered"),
+  summary,
   columns: [
     ["Buffered", level("buffered")],
+    ["Size", (node) => bytes(node.numbers.bytes)],
     ["Oldest", age("freshness")],
     ["Incoming", flow("incomingRecords")],
     ["Delivered", level("delivered")],
+    ["To error output", level("errors")],
     ["Failed attempts", level("failed")],
   ],
   position: 4,
   icon: "M4 5h16l-6 8v5l-4 2v-7z",
   view: firehoseView,
   destroy: destroyFirehose,
-  form: {
-    about: "Gathers records into objects in a bucket",
-    fields: [
-      NAME,
-      { name: "bucket", label: "Bucket", required: true, half: true },
-      { name: "seconds", type: "number", label: "Buffer for (seconds)", value: 60, required: true, half: true },
-      { name: "source", label: "Source stream", placeholder: "none: records are put directly" },
-    ],
-    async create({ name, bucket, seconds, source }) {
-      const RoleARN = anyRole();
-      await firehose("CreateDeliveryStream", {
-        DeliveryStreamName: name,
-        DeliveryStreamType: source ? "KinesisStreamAsSource" : "DirectPut",
-        KinesisStreamSourceConfiguration: source && { KinesisStreamARN: arnOf("kinesis", `stream/${source}`), RoleARN },
-        ExtendedS3DestinationConfiguration: {
-          BucketARN: `arn:aws:s3:::${bucket}`,
-          RoleARN,
-          BufferingHints: { SizeInMBs: 5, IntervalInSeconds: Number(seconds) },
-        },
-      });
-      return name;
-    },
-  },
+  tiles: ({ sum }) => (sum("errors") ? [["To error output", count(sum("errors")), "records of Firehoses", "bad"]] : []),
+  form: FORM,
 };

@@ -2,15 +2,14 @@ import { ask } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { bytes, count, duration, perSecond, plural, short, time } from "../lib/format.js";
 import { chart, tiles } from "../parts/chart.js";
-import { badge, button } from "../parts/controls.js";
+import { badge, button, resourceLink, warning } from "../parts/controls.js";
 import { viewDialog } from "../parts/dialog.js";
 import { disclosure, payloadBlock, payloadExcerpt } from "../parts/payload.js";
 import { empty, footnote, live, table } from "../parts/table.js";
 import { charts, levelSeries, rateSeries, resourceView } from "../views/resource.js";
-import { destroyFirehose, putToFirehose } from "./actions.js";
-import { firehose } from "./api.js";
-
-const LANES = { PROCESSING: "Processing", DESTINATION: "Destination", BACKUP: "Backup", ERRORS: "Error output" };
+import { configure, destroyFirehose, putToFirehose } from "./actions.js";
+import { describe } from "./api.js";
+import { deliveriesPanel, failuresPanel, LANES } from "./history.js";
 
 export function firehoseView(name, signal) {
   const load = () => Promise.all([ask("firehose/buffers", { name }), ask("firehose", { name })]);
@@ -18,28 +17,45 @@ export function firehoseView(name, signal) {
     kind: "firehose",
     name,
     signal,
-    actions: [
-      button("Put a record", () => putToFirehose(name), "primary"),
-      button("Delete", () => destroyFirehose(name), "danger"),
-    ],
+    actions: (detail) => actionsFor(name, detail),
     summary,
     panels: [
       ["Buffers", (tab) => live(tab, load, ([reply, { now }]) => buffers(name, reply, now)).element],
-      ["Failures", (tab) => live(tab, () => ask("firehose/buffers", { name }), failures).element],
+      ["Deliveries", (tab) => deliveriesPanel(name, tab)],
+      ["Failures", (tab) => failuresPanel(name, tab)],
     ],
-    settings: async () =>
-      (await firehose("DescribeDeliveryStream", { DeliveryStreamName: name })).DeliveryStreamDescription,
+    settings: () => describe(name),
   });
 }
 
-function summary({ node }) {
+/** A Firehose that reads a stream takes no puts. */
+function actionsFor(name, { source }) {
+  return [
+    !source && button("Put a record", () => putToFirehose(name), "primary"),
+    button("Configure", () => configure(name)),
+    button("Delete", () => destroyFirehose(name), "danger"),
+  ];
+}
+
+function summary({ node, source, errorRecords }) {
   const { numbers } = node;
   return [
+    warning(
+      numbers.expired > 0 && `It missed ${plural(numbers.expired, "record")}, which expired in the source unread.`,
+    ),
     tiles([
-      ["Buffered", count(numbers.buffered), numbers.buffered > 0 && `oldest ${duration(numbers.freshness)}`],
-      ["Incoming", count(numbers.incomingRecords), bytes(numbers.incomingBytes)],
+      [
+        "Buffered",
+        count(numbers.buffered),
+        numbers.buffered > 0 && `${bytes(numbers.bytes)} · oldest ${duration(numbers.freshness)}`,
+      ],
+      [
+        "Incoming",
+        count(numbers.incomingRecords),
+        [bytes(numbers.incomingBytes), source && [" from ", resourceLink(source)]],
+      ],
       ["Delivered", count(numbers.delivered)],
-      ["To error output", count(numbers.errors), null, numbers.errors > 0 && "bad"],
+      ["To error output", count(errorRecords), errorRecords > 0 && "in all", errorRecords > 0 && "bad"],
       ["Failed attempts", count(numbers.failed), null, numbers.failed > 0 && "bad"],
     ]),
     charts(
@@ -61,7 +77,7 @@ function buffers(name, { buffers: shown, total }, now) {
   }
   const columns = [
     ["For", ({ status }) => [LANES[status.lane], " ", status.label && h("code", {}, status.label)]],
-    ["State", ({ status }) => stateOf(status, now)],
+    ["State", ({ status }) => stateOf(status, now), "cause"],
     ["Records", ({ status }) => count(status.records), "number"],
     ["Oldest", ({ status }) => duration(status.oldestArrival && now - status.oldestArrival), "number"],
     ["", ({ id }) => button("Peek", () => peek(name, id), "small"), "number"],
@@ -87,17 +103,6 @@ function stateOf({ running, retriesAt, failedAttempts, sealsAt }, now) {
     : [badge("Filling", "good"), ` for another ${duration(sealsAt - now)}, or until it is full`];
 }
 
-function failures({ failures: latest }) {
-  const columns = [
-    ["Time", (each) => h("time", {}, time(each.at))],
-    ["Of", (each) => LANES[each.lane]],
-    ["Cause", ({ failure }) => [h("code", {}, failure.code), h("div", {}, failure.message)]],
-  ];
-  return latest.length
-    ? table(columns, latest)
-    : empty("No failures", "No attempt has failed since the server started.");
-}
-
 async function peek(name, buffer) {
   const { records } = await ask("firehose/records", { name, buffer });
   const rows = records.map((each) =>
@@ -106,7 +111,7 @@ async function peek(name, buffer) {
   const content = h(
     "div",
     { class: "card rows" },
-    rows.length ? rows : empty("No records", "They have just been delivered."),
+    rows.length ? rows : empty("No records", "They have just left this buffer."),
   );
   viewDialog("Oldest records in the buffer", content);
 }

@@ -1,5 +1,5 @@
 import { NAME } from "../actions/fields.js";
-import { plural } from "../lib/format.js";
+import { bytes, plural } from "../lib/format.js";
 import { age, flow, level } from "../lib/kinds.js";
 import { destroyStream } from "./actions.js";
 import { kinesis } from "./api.js";
@@ -12,6 +12,7 @@ export default {
   summary: (node) => `${flow("incomingRecords")(node)} · ${plural(node.numbers.openShards, "shard")}`,
   columns: [
     ["Shards", level("openShards")],
+    ["Stored", (node) => bytes(node.numbers.bytes)],
     ["Put", flow("incomingRecords")],
     ["Read", flow("outgoingRecords")],
     ["Iterator age", age("iteratorAge")],
@@ -23,7 +24,10 @@ export default {
   tiles: ({ total, rate }) => [["Put to streams", rate("incomingRecords"), plural(total, "stream")]],
   form: {
     about: "Keeps records in order, for any number of readers",
-    fields: [NAME, { name: "shards", type: "number", label: "Shards", placeholder: "on demand" }],
+    fields: [
+      NAME,
+      { name: "shards", type: "number", label: "Shards", min: 1, api: "ShardCount", placeholder: "on demand" },
+    ],
     async create({ name, shards }) {
       const size = shards ? { ShardCount: Number(shards) } : { StreamModeDetails: { StreamMode: "ON_DEMAND" } };
       await kinesis("CreateStream", { StreamName: name, ...size });

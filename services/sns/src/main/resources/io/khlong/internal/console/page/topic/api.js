@@ -28,7 +28,7 @@ export async function subscribersOf(name, search) {
 export async function unmappedLinksTo(arn) {
   const links = [];
   let from;
-  while (from !== null && ["queue", "firehose"].includes(resourceOf(arn).kind)) {
+  while (from !== null && ["queue", "firehose"].includes(resourceOf(arn)?.kind)) {
     const { resources, next } = await admin("resources", { kind: "topic", from });
     for (const topic of resources.filter(({ numbers }) => numbers.confirmed + numbers.pending > MAPPED_SUBSCRIBERS)) {
       for (const { endpoint, deadLetterQueue } of await subscribersOf(topic.name, arn)) {

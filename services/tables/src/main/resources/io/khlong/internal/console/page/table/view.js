@@ -1,26 +1,64 @@
 import { h } from "../lib/dom.js";
 import { bytes, count, perSecond, plural } from "../lib/format.js";
+import { recall, remember } from "../lib/route.js";
 import { chart, tiles } from "../parts/chart.js";
-import { button } from "../parts/controls.js";
-import { disclosure, excerpt, textBlock } from "../parts/payload.js";
-import { empty, paged } from "../parts/table.js";
+import { button, chooser } from "../parts/controls.js";
+import { empty } from "../parts/table.js";
 import { charts, levelSeries, rateSeries, resourceView } from "../views/resource.js";
 import { destroyTable } from "./actions.js";
-import { dynamodb } from "./api.js";
-
-const PAGE_ITEMS = 25;
+import { describe } from "./api.js";
+import { itemsPanel } from "./items.js";
+import { isLeaseTable, leasesPanel } from "./leases.js";
 
 export function tableView(name, signal) {
-  const describe = async () => (await dynamodb("DescribeTable", { TableName: name })).Table;
   return resourceView({
     kind: "table",
     name,
     signal,
     actions: [button("Delete", () => destroyTable(name), "danger")],
     summary,
-    panels: [["Items", (tab) => paged(tab, (after) => pageOf(name, describe, after), rows).element]],
-    settings: describe,
+    panels: [["Items", (tab) => contents(name, tab)]],
+    settings: () => describe(name),
   });
+}
+
+/** A table of KCL's is first shown as its leases. */
+function contents(name, signal) {
+  const toolbar = h("div", { class: "toolbar" });
+  const holder = h("div", {});
+  let visit = new AbortController();
+  function show(table, form) {
+    visit.abort();
+    visit = new AbortController();
+    const until = AbortSignal.any([signal, visit.signal]);
+    const { box, element } = form === "leases" ? { element: leasesPanel(name, until) } : itemsPanel(table, until);
+    toolbar.querySelector(".search")?.remove();
+    toolbar.append(box ?? "");
+    holder.replaceChildren(element);
+  }
+  function begin(table) {
+    const first = isLeaseTable(table) ? recall("as") || "leases" : "items";
+    const onChoose = (form) => {
+      remember("as", form);
+      show(table, form);
+    };
+    if (isLeaseTable(table)) {
+      toolbar.append(
+        chooser(
+          "segments",
+          [
+            ["leases", "As KCL's leases"],
+            ["items", "As stored"],
+          ],
+          onChoose,
+          first,
+        ),
+      );
+    }
+    show(table, first);
+  }
+  describe(name).then(begin, (error) => holder.append(empty("This cannot be shown", error.message)));
+  return [toolbar, holder];
 }
 
 function summary({ node, indexes }) {
@@ -42,36 +80,4 @@ function summary({ node, indexes }) {
       ]),
     ),
   ];
-}
-
-/** A position is the last key as JSON, so that the pager can compare two. */
-async function pageOf(name, describe, after) {
-  const [table, page] = await Promise.all([
-    describe(),
-    dynamodb("Scan", { TableName: name, Limit: PAGE_ITEMS, ExclusiveStartKey: after && JSON.parse(after) }),
-  ]);
-  return {
-    keys: table.KeySchema.map((key) => key.AttributeName),
-    items: page.Items,
-    next: page.LastEvaluatedKey ? JSON.stringify(page.LastEvaluatedKey) : null,
-  };
-}
-
-function rows({ keys, items }) {
-  const row = (item) => {
-    const key = keys.map((name) => plain(item[name]));
-    const others = Object.entries(item).filter(([name]) => !keys.includes(name));
-    return disclosure(
-      JSON.stringify(key),
-      [excerpt(key.join(" · ")), excerpt(others.map(([name, value]) => `${name}: ${plain(value)}`).join(", "))],
-      textBlock(JSON.stringify(item), plural(Object.keys(item).length, "attribute")),
-    );
-  };
-  return h("div", { class: "rows" }, items.length ? items.map(row) : empty("No items", "There are none here."));
-}
-
-/** An attribute's value without its type. */
-function plain(value) {
-  const [content] = Object.values(value);
-  return value.NULL ? "null" : typeof content === "string" ? content : JSON.stringify(content);
 }

@@ -1,14 +1,24 @@
-import { duration } from "../lib/format.js";
+import { count, duration } from "../lib/format.js";
 import { age, flow, level } from "../lib/kinds.js";
-import { destroyTrigger } from "./actions.js";
+import { destroyTrigger, FORM } from "./actions.js";
 import { stateOf, triggerView } from "./view.js";
+
+function summary({ numbers }) {
+  if (!numbers.enabled || numbers.failing) {
+    return stateOf(numbers).toLowerCase();
+  }
+  if (numbers.lag) {
+    return `${duration(numbers.lagAge)} behind`;
+  }
+  return numbers.skipped ? `${count(numbers.skipped)} skipped` : "up to date";
+}
 
 export default {
   title: "Triggers",
   noun: "trigger",
   service: "lambda",
   arnPrefix: "event-source-mapping",
-  summary: ({ numbers }) => (!numbers.enabled ? "disabled" : numbers.lag ? `${duration(numbers.lagAge)} behind` : "up to date"),
+  summary,
   columns: [
     ["State", ({ numbers }) => stateOf(numbers)],
     ["Behind", level("lag")],
@@ -20,4 +30,5 @@ export default {
   icon: "M13 3 5 14h6l-1 7 8-11h-6z",
   view: triggerView,
   destroy: destroyTrigger,
+  form: FORM,
 };

@@ -2,10 +2,10 @@ import { ask } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { count, duration, perSecond, short, time } from "../lib/format.js";
 import { chart, tiles } from "../parts/chart.js";
-import { button } from "../parts/controls.js";
+import { button, resourceLink } from "../parts/controls.js";
 import { empty, facts, live, paged, table } from "../parts/table.js";
 import { charts, levelSeries, rateSeries, resourceView } from "../views/resource.js";
-import { destroyTrigger, switchTrigger } from "./actions.js";
+import { configure, destroyTrigger, switchTrigger } from "./actions.js";
 import { lambda } from "./api.js";
 
 export function stateOf({ enabled, failing }) {
@@ -17,11 +17,7 @@ export function triggerView(name, signal) {
     kind: "trigger",
     name,
     signal,
-    actions: [
-      button("Enable", () => switchTrigger(name, true)),
-      button("Disable", () => switchTrigger(name, false)),
-      button("Delete", () => destroyTrigger(name), "danger"),
-    ],
+    actions: ({ node }) => actionsFor(node),
     summary,
     panels: [
       ["Status", (tab) => live(tab, () => ask("trigger", { name }), details).element],
@@ -29,6 +25,14 @@ export function triggerView(name, signal) {
     ],
     settings: () => lambda("GetEventSourceMapping", { UUID: name }),
   });
+}
+
+function actionsFor({ name, title, numbers: { enabled } }) {
+  return [
+    button(enabled ? "Disable" : "Enable", () => switchTrigger(name, title, !enabled), enabled ? "" : "primary"),
+    button("Configure", () => configure(name, title)),
+    button("Delete", () => destroyTrigger(name, title), "danger"),
+  ];
 }
 
 function summary({ node }) {
@@ -54,9 +58,9 @@ function summary({ node }) {
 function details({ status }) {
   const rows = [
     ["Name", status.name],
-    ["Source", status.sourceArn],
+    ["Source", resourceLink(status.sourceArn)],
     ["Target", status.target],
-    ["On failure", status.onFailure],
+    ["On failure", resourceLink(status.onFailure)],
     ["Last result", status.lastResult],
     ["Open batches", count(status.openBatches)],
   ];

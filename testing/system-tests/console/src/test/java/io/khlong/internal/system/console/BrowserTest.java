@@ -88,7 +88,11 @@ class BrowserTest {
         tables.tables("PutItem", "{'TableName': 'shown', 'Item': {'id': {'S': '%s'}}}", HOSTILE);
 
         visit("bucket/shown");
-        BROWSER.expect("tbody", HOSTILE + FOREIGN);
+        for (String part : (HOSTILE + FOREIGN).split("(?<=/)", -1)) {
+            BROWSER.click(part);
+        }
+        BROWSER.expect("dialog", HOSTILE + FOREIGN, "text");
+        BROWSER.click("Close");
         BROWSER.click("Undelivered events");
         BROWSER.expect(".panel", "No undelivered events");
 
@@ -222,7 +226,7 @@ class BrowserTest {
         BROWSER.expect("tbody", "split from 0", "closed");
         BROWSER.click("Put a record");
         BROWSER.submit("body", FOREIGN, "key", "k");
-        BROWSER.clickOn("tr[data-key=shardId-000000000002] button");
+        BROWSER.clickOn("tr[data-key=shardId-000000000002] button:last-child");
         BROWSER.expect("dialog", FOREIGN, "2 B of binary data", "/wA=", HOSTILE);
 
         visit("firehose");
@@ -241,7 +245,7 @@ class BrowserTest {
         aws.send(aws.queue("zz-busy"), "waiting");
 
         visit("");
-        BROWSER.expect("main", "231 queues", "zz-busy", "Only part of the map");
+        BROWSER.expect("main", "231 queues", "zz-busy", "230 queues");
         assertThat(BROWSER.count(".node")).isLessThan(100);
         BROWSER.click("Queues");
         BROWSER.expect("main", "200 of 231", "zz-busy");
