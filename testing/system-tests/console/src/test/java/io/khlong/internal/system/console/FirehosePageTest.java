@@ -4,6 +4,7 @@ import static io.khlong.internal.system.support.Await.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.khlong.internal.system.support.RawHttp;
+import io.khlong.internal.system.support.StandIn;
 import java.io.IOException;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
@@ -197,6 +198,69 @@ class FirehosePageTest extends ServicePages {
                     assertThat(destinationOf(kind).toString())
                             .contains(kind + "DestinationDescription=", "IntervalInSeconds=17", "Prefix=edited/");
                 });
+    }
+
+    @Test
+    void theFormMakesAPartitionedFirehoseWithABackup() {
+        visit("firehose");
+        BROWSER.click("New Firehose");
+        BROWSER.clickOn("dialog [name=more]");
+        BROWSER.clickOn("dialog [name=newline]");
+        BROWSER.submit(
+                "name",
+                "lake",
+                "bucket",
+                "archive",
+                "seconds",
+                "0",
+                "prefix",
+                "!{partitionKeyFromQuery:shop}/",
+                "errorPrefix",
+                "bad/",
+                "query",
+                "{shop: .shop}",
+                "backupBucket",
+                "copies");
+        aws.putToFirehose("lake", "{\"shop\": \"north\"}");
+        assertThat(awaitHistory("lake", "deliveries", 1).at("/0/object/key").asString())
+                .startsWith("north/");
+
+        BROWSER.click("Configure");
+        BROWSER.attempt("backupBucket", "");
+        BROWSER.expectAlert("cannot be turned off");
+        BROWSER.submit("backupBucket", "moved", "query", "{shop: .name}");
+        assertThat(destinationOf("lake").extendedS3DestinationDescription().toString())
+                .contains(":::moved", "{shop: .name}", "AppendDelimiterToRecord");
+    }
+
+    @Test
+    void recordsThatAnEndpointNeverTookShowItsAnswer() {
+        try (StandIn endpoint = new StandIn(request -> new StandIn.Reply(500, "{}"))) {
+            visit("firehose");
+            BROWSER.click("New Firehose");
+            BROWSER.clickOn("dialog [name=more]");
+            BROWSER.submit(
+                    "name",
+                    "hook",
+                    "destination",
+                    "HttpEndpoint",
+                    "url",
+                    endpoint.url().toString(),
+                    "bucket",
+                    "errors",
+                    "seconds",
+                    "0",
+                    "retry",
+                    "0");
+            aws.putToFirehose("hook", "refused");
+            awaitHistory("hook", "errorOutput", 1);
+
+            visit("firehose/hook?tab=failures");
+            BROWSER.expect(
+                    ".panel", "1 record went to the error output", "500", "http-endpoint-failed", "Failed attempt of");
+            BROWSER.click("Deliveries");
+            BROWSER.expect(".panel", "No deliveries");
+        }
     }
 
     private DestinationDescription destinationOf(String name) {

@@ -95,6 +95,26 @@ class StoragePageTest extends ServicePages {
     }
 
     @Test
+    void aBucketIsMadeInTheRegionShownAndBackLeavesAFolder() {
+        String bucket = TestServer.uniqueName();
+        BROWSER.open(SERVER.endpoint() + "/_khlong/#/bucket?region=eu-west-1&account=" + aws.account);
+        BROWSER.click("New bucket");
+        BROWSER.attempt("name", "Not a name");
+        BROWSER.expectAlert("not valid");
+        BROWSER.submit("name", bucket);
+        assertThat(s3().getBucketLocation(get -> get.bucket(bucket)).locationConstraintAsString())
+                .isEqualTo("eu-west-1");
+
+        BROWSER.click("Upload");
+        choose("files", "large.bin", "6_000_000");
+        BROWSER.submit("folder", "inside");
+        BROWSER.click("inside/");
+        BROWSER.expect("tbody", "large.bin", "5.7 MiB");
+        BROWSER.back();
+        BROWSER.expect("tbody", "inside/");
+    }
+
+    @Test
     void objectsObeyKeysAndAreKeptFromOtherPages() {
         S3Client s3 = GUARDED.client(S3Client.builder().forcePathStyle(true), Keys.OWNER, Clients.REGION);
         s3.createBucket(bucket -> bucket.bucket("private"));
