@@ -70,6 +70,12 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "The topic {{ $labels.topic }} has given up on notifications, which are kept as undelivered"
+      - alert: KhlongAccountNearlyFull
+        expr: khlong_account_stored_bytes > 0.9 * khlong_account_storage_limit_bytes
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "The account {{ $labels.account }} has used over 90% of its storage limit"
       - alert: KhlongStreamReaderBehind
         expr: khlong_kinesis_get_records_iterator_age_seconds > 3600
         for: 5m

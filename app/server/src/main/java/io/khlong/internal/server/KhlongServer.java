@@ -147,7 +147,8 @@ public final class KhlongServer implements AutoCloseable {
         TlsOptions secure = options.tls();
         ServedCertificate certificate = secure == null
                 ? null
-                : new ServedCertificate(secure, options.dataFolder(), options.host(), options.publicUrl());
+                : new ServedCertificate(
+                        secure, options.dataFolder(), options.host(), options.publicUrl(), options.wallClock());
         Tls tls = certificate == null ? null : certificate.tls();
         Deployment deployment = deploy(options, http);
         Import.requireFinished(deployment.store());

@@ -7,9 +7,12 @@ import io.khlong.internal.kit.admin.AdminRoute;
 import io.khlong.internal.plugin.config.StartException;
 import io.khlong.internal.server.tls.ServedCertificate;
 import io.khlong.internal.server.tls.TlsOptions;
+import io.khlong.internal.wire.aws.AwsException;
 import io.khlong.internal.wire.aws.ErrorCode;
 import java.lang.System.Logger.Level;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
@@ -22,6 +25,7 @@ public final class Reloader implements AutoCloseable {
     private static final System.Logger LOG = System.getLogger(Reloader.class.getName());
     private static final long WATCH_MILLIS = 500;
     private static final long STOP_SECONDS = 5;
+    private static final ErrorCode PARTLY_RELOADED = ErrorCode.of("Conflict", 409);
 
     /**
      * What the flags and files say now.
@@ -93,24 +97,34 @@ public final class Reloader implements AutoCloseable {
                 throw new StartException("This server was started from Java, and has no files to read again");
             }
             Reread reread = source.get();
-            apply(reread.options());
-            LOG.log(Level.INFO, "Reloaded");
+            List<String> failures = apply(reread.options());
+            if (failures.isEmpty()) {
+                LOG.log(Level.INFO, "Reloaded");
+            }
             if (!reread.needsRestart().isEmpty()) {
                 LOG.log(Level.WARNING, "These change only at a restart: " + String.join(", ", reread.needsRestart()));
+            }
+            if (!failures.isEmpty()) {
+                String reason = "Partly reloaded. Keys, policies and limits were applied, but "
+                        + DatabaseOptions.withoutPasswords(String.join("; and ", failures));
+                LOG.log(Level.ERROR, LogText.escape(reason));
+                throw PARTLY_RELOADED.because(reason);
             }
             return reread.needsRestart();
         } catch (StartException e) {
             String reason = "Not reloaded: " + DatabaseOptions.withoutPasswords(String.valueOf(e.getMessage()));
             LOG.log(Level.ERROR, LogText.escape(reason));
             throw AdminReplies.BAD_REQUEST.because(reason);
+        } catch (AwsException e) {
+            throw e;
         } catch (RuntimeException e) {
             LOG.log(Level.ERROR, "The reload failed", e);
             throw e;
         }
     }
 
-    /** Whatever can be refused comes before whatever cannot be undone. */
-    private void apply(ServerOptions options) {
+    /** Whatever can be refused comes before whatever cannot be undone. Returns the parts that failed. */
+    private List<String> apply(ServerOptions options) {
         TlsOptions tls = options.tls();
         if (options.security().hasKeys() != started.security().hasKeys()) {
             throw new StartException("turning access keys on or off takes a restart");
@@ -118,10 +132,17 @@ public final class Reloader implements AutoCloseable {
         if ((tls == null) != (certificate == null)) {
             throw new StartException("turning TLS on or off takes a restart");
         }
-        Runnable serveCertificate = certificate == null || tls == null ? () -> {} : certificate.prepare(tls);
-        services.reload(options);
-        serveCertificate.run();
-        deployment.keysChanged(options.security().keys());
+        Supplier<Optional<String>> serveCertificate =
+                certificate == null || tls == null ? Optional::empty : certificate.prepare(tls);
+        List<String> failures = new ArrayList<>();
+        services.reload(options, () -> {
+                    serveCertificate
+                            .get()
+                            .ifPresent(reason -> failures.add("the TLS certificate in use was kept: " + reason));
+                    deployment.keysChanged(options.security().keys());
+                })
+                .ifPresent(failures::add);
+        return failures;
     }
 
     private static RuntimeException stopping() {

@@ -9,7 +9,6 @@ import io.khlong.internal.engine.machine.MachineKind;
 import io.khlong.internal.engine.memory.MemoryBudget;
 import io.khlong.internal.engine.runtime.Engine;
 import io.khlong.internal.kit.LogLimiter;
-import io.khlong.internal.kit.LogText;
 import io.khlong.internal.kit.StorageTotals;
 import io.khlong.internal.kit.admin.AdminRoute;
 import io.khlong.internal.kit.auth.AccessKeys;
@@ -19,8 +18,8 @@ import io.khlong.internal.outbound.Outbound;
 import io.khlong.internal.plugin.KmsRules;
 import io.khlong.internal.plugin.ServiceContext;
 import io.khlong.internal.plugin.ServiceModule;
+import io.khlong.internal.plugin.config.Applier;
 import io.khlong.internal.plugin.console.StatusCollector;
-import io.khlong.internal.server.config.Resources;
 import io.khlong.internal.server.limits.RequestLimiter;
 import io.khlong.internal.server.limits.StorageLimiter;
 import io.khlong.internal.server.limits.Throttling;
@@ -40,7 +39,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -53,8 +52,8 @@ final class Services implements AutoCloseable {
     private final String baseUrl;
     private final LocalStackSupport localStack;
     private List<AdminRoute> routeTable = List.of();
-    private Consumer<Resources> declare = resources -> {};
-    private volatile ServerOptions latest;
+    private @Nullable Engine engine;
+    private @Nullable DeclaredResources declared;
     private @Nullable AccessKeys keys;
     private @Nullable RequestLimiter requestLimiter;
     private @Nullable StorageLimiter storageLimiter;
@@ -69,7 +68,7 @@ final class Services implements AutoCloseable {
             LocalStackSupport localStack) {
         this.localStack = localStack;
         this.options = options;
-        this.latest = options;
+
         this.baseUrl = baseUrl;
         requests.setLogging(options.logRequests());
         outbound = new Outbound(options.outbound(), memory.maxCalls());
@@ -110,11 +109,10 @@ final class Services implements AutoCloseable {
         }
         List<AwsService> apis = List.copyOf(connected.keySet());
 
-        List<Interceptor> forAll = options.encryptionKeyFile() == null
-                ? List.of(new KmsGuard(kms, options.holdsRealData(), new LogLimiter()))
-                : List.of();
-        declare = resources -> resources.apply(engine, apis, forAll, baseUrl);
-        testControls = options.testControls() ? new TestControls(engine, connected, this::applyConfigFile) : null;
+        List<Interceptor> forAll = kmsGuard(options, kms);
+        this.engine = engine;
+        declared = new DeclaredResources(options.resources(), () -> new Applier(engine, apis, forAll, baseUrl));
+        testControls = options.testControls() ? new TestControls(engine, connected, declared::applyAll) : null;
         keys = options.security().hasKeys() ? new AccessKeys(options.security().keys()) : null;
         Authorizer authorizer = keys == null ? null : new Authorizer(engine, keys, apis);
         Authenticator authenticator =
@@ -137,6 +135,12 @@ final class Services implements AutoCloseable {
                 localStack.forwarding(new AwsRouter(apis, authenticator, interceptors, publicUrl), apis),
                 new RestClaims(names.buckets(), apis),
                 new RestRouter(objects, authenticator, interceptors, names.buckets(), publicUrl)));
+    }
+
+    static List<Interceptor> kmsGuard(ServerOptions options, Map<AwsService, KmsRules> rules) {
+        return options.encryptionKeyFile() == null
+                ? List.of(new KmsGuard(rules, options.holdsRealData(), new LogLimiter()))
+                : List.of();
     }
 
     /** The first is outermost. */
@@ -187,43 +191,36 @@ final class Services implements AutoCloseable {
     /** Returns when the config file's resources are ready. */
     void start() {
         modules.forEach(ServiceModule::start);
-        applyConfigFile();
-        applyLimits();
+        requireNonNull(declared).applyAll();
+        applyLimits(options);
     }
 
-    private void applyLimits() {
-        requireNonNull(requestLimiter).setLimit(latest.requestLimit());
-        requireNonNull(storageLimiter).setLimit(latest.storageLimit());
+    private void applyLimits(ServerOptions wanted) {
+        requireNonNull(requestLimiter).setLimit(wanted.requestLimit());
+        requireNonNull(engine)
+                .memory()
+                .shareBetweenAccounts(
+                        wanted.requestLimit().isSet() || wanted.storageLimit().isSet());
+        requireNonNull(storageLimiter).setLimit(wanted.storageLimit());
     }
 
-    private void applyConfigFile() {
-        declare.accept(latest.resources());
-    }
-
-    /** If a service refuses a resource, it throws, and the keys and settings are as before. */
-    void reload(ServerOptions next) {
-        TrialRun.check(next, outbound, baseUrl);
-        try {
-            adopt(next);
-        } catch (RuntimeException refusal) {
-            try {
-                adopt(latest);
-            } catch (RuntimeException e) {
-                System.getLogger(Services.class.getName())
-                        .log(System.Logger.Level.ERROR, LogText.escape("Cannot undo a reload: " + e.getMessage()));
-            }
-            throw refusal;
-        }
-        latest = next;
-        applyLimits();
+    /**
+     * Throws, having changed nothing, if the file has a mistake. Otherwise the settings come first, so that no resource can
+     * hold them up.
+     *
+     * @return what kept the resources from being applied
+     */
+    Optional<String> reload(ServerOptions next, Runnable applyOtherSettings) {
+        DeclaredResources resources = requireNonNull(declared);
+        Optional<String> obstacle = resources.judge(
+                next.resources(), new TrialRun(requireNonNull(engine), options, next.services(), outbound, baseUrl));
         if (keys != null) {
             keys.replaceWith(next.security().keys());
         }
-    }
-
-    private void adopt(ServerOptions wanted) {
-        modules.forEach(module -> module.reload(wanted.services()));
-        declare.accept(wanted.resources());
+        applyOtherSettings.run();
+        applyLimits(next);
+        modules.forEach(module -> module.reload(next.services()));
+        return obstacle.or(() -> resources.applyChanges(next.resources()));
     }
 
     List<AdminRoute> routeTable() {

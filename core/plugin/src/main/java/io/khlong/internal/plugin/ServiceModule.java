@@ -27,12 +27,12 @@ public interface ServiceModule extends AutoCloseable {
         return ServiceFaults.GENERIC;
     }
 
-    /** Whether the call brings data to store, and so is refused to an account that is at its limit. */
-    default boolean addsData(String operation, Object input) {
-        return false;
+    /** Asked only while an account has a limit. */
+    default OperationKind kindOf(String operation, Object input) {
+        return OperationKind.OTHER;
     }
 
-    /** The paths of those of its {@link #adminRoutes} that do. */
+    /** The paths of those of its {@link #adminRoutes} that bring data. */
     default Set<String> routesThatAddData() {
         return Set.of();
     }

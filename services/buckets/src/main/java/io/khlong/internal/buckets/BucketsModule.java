@@ -8,6 +8,7 @@ import io.khlong.internal.engine.machine.MachineKind;
 import io.khlong.internal.engine.runtime.Engine;
 import io.khlong.internal.kit.admin.AdminRoute;
 import io.khlong.internal.plugin.KmsRules;
+import io.khlong.internal.plugin.OperationKind;
 import io.khlong.internal.plugin.ServiceContext;
 import io.khlong.internal.plugin.ServiceModule;
 import io.khlong.internal.plugin.console.StatusCollector;
@@ -58,8 +59,13 @@ final class BucketsModule implements ServiceModule {
         }
     }
 
+    /** No write is {@code ADD}: only the bucket knows its owner, so the handlers apply the storage limit. */
     @Override
-    public boolean addsData(String operation, Object input) {
-        return operation.equals("PutObject") || operation.equals("CopyObject") || operation.startsWith("UploadPart");
+    public OperationKind kindOf(String operation, Object input) {
+        return switch (operation) {
+            case "GetObject", "HeadObject", "ListObjects", "ListObjectsV2" -> OperationKind.READ;
+            case "DeleteObject", "DeleteObjects", "AbortMultipartUpload", "DeleteBucket" -> OperationKind.SETTLE;
+            default -> OperationKind.OTHER;
+        };
     }
 }

@@ -11,6 +11,7 @@ import io.khlong.internal.firehose.stream.DeliveryStreams;
 import io.khlong.internal.kit.OwnerOnly;
 import io.khlong.internal.kit.admin.AdminRoute;
 import io.khlong.internal.plugin.KmsRules;
+import io.khlong.internal.plugin.OperationKind;
 import io.khlong.internal.plugin.ServiceContext;
 import io.khlong.internal.plugin.ServiceModule;
 import io.khlong.internal.plugin.ServiceOptions;
@@ -111,7 +112,11 @@ final class FirehoseModule implements ServiceModule {
     }
 
     @Override
-    public boolean addsData(String operation, Object input) {
-        return operation.startsWith("PutRecord");
+    public OperationKind kindOf(String operation, Object input) {
+        return switch (operation) {
+            case "PutRecord", "PutRecordBatch" -> OperationKind.ADD;
+            case "DeleteDeliveryStream" -> OperationKind.SETTLE;
+            default -> OperationKind.OTHER;
+        };
     }
 }

@@ -13,6 +13,7 @@ import io.khlong.internal.kinesis.stream.Streams;
 import io.khlong.internal.kit.admin.AdminRoute;
 import io.khlong.internal.kit.token.TokenSeal;
 import io.khlong.internal.plugin.KmsRules;
+import io.khlong.internal.plugin.OperationKind;
 import io.khlong.internal.plugin.ServiceContext;
 import io.khlong.internal.plugin.ServiceModule;
 import io.khlong.internal.plugin.console.StatusCollector;
@@ -53,7 +54,28 @@ record KinesisModule(ServiceContext context) implements ServiceModule {
     }
 
     @Override
-    public boolean addsData(String operation, Object input) {
-        return operation.startsWith("PutRecord");
+    public OperationKind kindOf(String operation, Object input) {
+        return switch (operation) {
+            case "PutRecord", "PutRecords" -> OperationKind.ADD;
+            case "GetRecords",
+                    "GetShardIterator",
+                    "SubscribeToShard",
+                    "ListShards",
+                    "DescribeStream",
+                    "DescribeStreamSummary",
+                    "DescribeStreamConsumer",
+                    "RegisterStreamConsumer",
+                    "DescribeQueue",
+                    "ReceiveQueueRecords",
+                    "ReceiveDeadLetterQueueRecords" -> OperationKind.READ;
+            case "AcknowledgeQueueRecords",
+                    "AcknowledgeDeadLetterQueueRecords",
+                    "UpdateQueueRecordsVisibility",
+                    "UpdateDeadLetterQueueRecordsVisibility",
+                    "DecreaseStreamRetentionPeriod",
+                    "DeleteQueue",
+                    "DeleteStream" -> OperationKind.SETTLE;
+            default -> OperationKind.OTHER;
+        };
     }
 }

@@ -8,6 +8,7 @@ import io.khlong.internal.engine.runtime.Engine;
 import io.khlong.internal.kit.admin.AdminRoute;
 import io.khlong.internal.kit.token.TokenSeal;
 import io.khlong.internal.plugin.KmsRules;
+import io.khlong.internal.plugin.OperationKind;
 import io.khlong.internal.plugin.ServiceContext;
 import io.khlong.internal.plugin.ServiceModule;
 import io.khlong.internal.plugin.console.StatusCollector;
@@ -101,7 +102,12 @@ final class SnsModule implements ServiceModule {
     }
 
     @Override
-    public boolean addsData(String operation, Object input) {
-        return operation.startsWith("Publish");
+    public OperationKind kindOf(String operation, Object input) {
+        return switch (operation) {
+            case "Publish", "PublishBatch", "CreatePlatformEndpoint" -> OperationKind.ADD;
+            case "ConfirmSubscription", "Unsubscribe", "DeleteTopic", "DeleteEndpoint", "DeletePlatformApplication" ->
+                OperationKind.SETTLE;
+            default -> OperationKind.OTHER;
+        };
     }
 }

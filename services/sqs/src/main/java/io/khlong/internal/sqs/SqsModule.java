@@ -5,6 +5,7 @@ import io.khlong.internal.engine.runtime.Engine;
 import io.khlong.internal.kit.admin.AdminRoute;
 import io.khlong.internal.kit.token.TokenSeal;
 import io.khlong.internal.plugin.KmsRules;
+import io.khlong.internal.plugin.OperationKind;
 import io.khlong.internal.plugin.ServiceContext;
 import io.khlong.internal.plugin.ServiceModule;
 import io.khlong.internal.plugin.console.AdminApi;
@@ -54,8 +55,18 @@ record SqsModule(ServiceContext context) implements ServiceModule {
     }
 
     @Override
-    public boolean addsData(String operation, Object input) {
-        return operation.startsWith("SendMessage");
+    public OperationKind kindOf(String operation, Object input) {
+        return switch (operation) {
+            case "SendMessage", "SendMessageBatch" -> OperationKind.ADD;
+            case "ReceiveMessage", "GetQueueUrl", "GetQueueAttributes" -> OperationKind.READ;
+            case "DeleteMessage",
+                    "DeleteMessageBatch",
+                    "ChangeMessageVisibility",
+                    "ChangeMessageVisibilityBatch",
+                    "PurgeQueue",
+                    "DeleteQueue" -> OperationKind.SETTLE;
+            default -> OperationKind.OTHER;
+        };
     }
 
     @Override

@@ -3,6 +3,7 @@ package io.khlong.internal.tables;
 import io.khlong.internal.engine.machine.MachineKind;
 import io.khlong.internal.engine.runtime.Engine;
 import io.khlong.internal.plugin.KmsRules;
+import io.khlong.internal.plugin.OperationKind;
 import io.khlong.internal.plugin.ServiceModule;
 import io.khlong.internal.plugin.fault.ServiceFaults;
 import io.khlong.internal.tables.api.TablesService;
@@ -35,15 +36,25 @@ record TablesModule() implements ServiceModule {
     }
 
     @Override
-    public boolean addsData(String operation, Object input) {
-        if (input instanceof BatchWriteItemInput batch) {
-            return batch.requestItems().values().stream()
-                    .flatMap(List::stream)
-                    .anyMatch(write -> write.putRequest() != null);
-        }
-        if (input instanceof TransactWriteItemsInput transaction) {
-            return transaction.transactItems().stream().anyMatch(item -> item.put() != null || item.update() != null);
-        }
-        return operation.equals("PutItem") || operation.equals("UpdateItem");
+    public OperationKind kindOf(String operation, Object input) {
+        return switch (operation) {
+            case "PutItem", "UpdateItem" -> OperationKind.CHECKPOINT;
+            case "TransactWriteItems" ->
+                writes((TransactWriteItemsInput) input) ? OperationKind.CHECKPOINT : OperationKind.SETTLE;
+            case "BatchWriteItem" -> puts((BatchWriteItemInput) input) ? OperationKind.ADD : OperationKind.SETTLE;
+            case "GetItem", "BatchGetItem", "TransactGetItems", "Query", "Scan", "DescribeTable" -> OperationKind.READ;
+            case "DeleteItem", "DeleteTable" -> OperationKind.SETTLE;
+            default -> OperationKind.OTHER;
+        };
+    }
+
+    private static boolean puts(BatchWriteItemInput batch) {
+        return batch.requestItems().values().stream()
+                .flatMap(List::stream)
+                .anyMatch(write -> write.putRequest() != null);
+    }
+
+    private static boolean writes(TransactWriteItemsInput transaction) {
+        return transaction.transactItems().stream().anyMatch(item -> item.put() != null || item.update() != null);
     }
 }

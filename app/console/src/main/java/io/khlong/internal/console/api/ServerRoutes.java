@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.khlong.internal.engine.machine.Address;
+import io.khlong.internal.engine.runtime.AccountUsage;
 import io.khlong.internal.engine.runtime.Engine;
 import io.khlong.internal.engine.runtime.Peers;
 import io.khlong.internal.engine.store.Space;
@@ -60,6 +61,7 @@ public record ServerRoutes(
             boolean ready,
             int nodes,
             @Nullable Disk disk,
+            AccountUsage.@Nullable Storage storage,
             List<Kind> kinds,
             Map<String, Long> numbers,
             List<Scopes.Scope> scopes) {}
@@ -100,12 +102,20 @@ public record ServerRoutes(
                     .thenAccept(found -> found.forEach(entry -> numbers.put(gauge.metric(), entry.status())));
         }
         Disk disk = Disk.of(engine.space());
+        AccountUsage.Storage own = engine.accounts().storageOf(request.account());
+        AccountUsage.Storage storage = own.limitBytes() == AccountUsage.UNLIMITED ? null : own;
         List<Kind> described = all.stream()
                 .map(kind -> new Kind(kind.name(), keysOf(kind, Measure.Type.GAUGE), keysOf(kind, Measure.Type.AGE)))
                 .toList();
         return asked.thenCompose(done -> Scopes.of(engine, all, request))
                 .thenApply(scopes -> new Status(
-                        ready.test(request.exchange()), engine.nodes(), disk, described, numbers, scopes.scopes()));
+                        ready.test(request.exchange()),
+                        engine.nodes(),
+                        disk,
+                        storage,
+                        described,
+                        numbers,
+                        scopes.scopes()));
     }
 
     private static List<String> keysOf(ResourceKind<?> kind, Measure.Type type) {

@@ -51,6 +51,8 @@ public record Metrics(
             all = all.thenCompose(
                     earlier -> familiesOf(source, request).thenApply(more -> Stream.concat(earlier, more)));
         }
+        all = all.thenApply(earlier ->
+                Stream.concat(earlier, ServerFamilies.accounts(statuses.engine().accounts(), request::sees)));
         boolean gzip = requireNonNullElse(request.exchange().header("accept-encoding"), "")
                 .contains("gzip");
         return all.thenApplyAsync(

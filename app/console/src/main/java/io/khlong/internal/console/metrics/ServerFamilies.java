@@ -3,6 +3,7 @@ package io.khlong.internal.console.metrics;
 import io.khlong.internal.console.requests.RequestCounts;
 import io.khlong.internal.engine.machine.Address;
 import io.khlong.internal.engine.memory.MemoryBudget;
+import io.khlong.internal.engine.runtime.AccountUsage;
 import io.khlong.internal.engine.runtime.CommitLatency;
 import io.khlong.internal.engine.runtime.Engine;
 import io.khlong.internal.engine.store.Space;
@@ -12,6 +13,7 @@ import io.prometheus.metrics.model.snapshots.Labels;
 import io.prometheus.metrics.model.snapshots.MetricSnapshot;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** The metrics of the node as a whole. */
@@ -72,6 +74,24 @@ final class ServerFamilies {
                 new Family("disk_refusals", "Calls refused for lack of space.")
                         .add(Labels.EMPTY, (double) engine.spaceRefusals())
                         .asCounter());
+    }
+
+    static Stream<MetricSnapshot> accounts(AccountUsage usage, Predicate<String> shown) {
+        Family stored =
+                new Family("account_stored_bytes", "What counts against the account's storage limit, on all nodes.");
+        Family limit = new Family("account_storage_limit_bytes", "The most that the account may store.");
+        Family refusals = new Family("account_refusals", "Calls that one of the account's limits refused.");
+        usage.limited().stream().filter(shown).forEach(account -> {
+            AccountUsage.Storage storage = usage.storageOf(account);
+            stored.add(Labels.of("account", account), (double) storage.usedBytes());
+            limit.add(Labels.of("account", account), (double) storage.limitBytes());
+        });
+        usage.refusals().forEach((refused, count) -> {
+            if (shown.test(refused.account())) {
+                refusals.add(Labels.of("account", refused.account(), "limit", refused.limit()), count.doubleValue());
+            }
+        });
+        return Stream.of(stored.asGauge(), limit.asGauge(), refusals.asCounter());
     }
 
     static MetricSnapshot setAside(List<Engine.Trouble> resources) {

@@ -34,7 +34,7 @@ final class StatusCommand extends ClientCommand {
     protected void run(AdminClient client, Terminal terminal) {
         JsonNode status = client.get(AdminCall.to("status"));
         report.put("version", client.version()).put("account", client.account()).put("region", client.region());
-        Stream.of("ready", "nodes", "disk", "numbers", "scopes")
+        Stream.of("ready", "nodes", "disk", "storage", "numbers", "scopes")
                 .forEach(field -> report.set(field, status.path(field)));
         report.putObject("totals");
         report.putArray("troubles");
@@ -50,6 +50,12 @@ final class StatusCommand extends ClientCommand {
         }
         if (status.path("disk").path("low").asBoolean(false)) {
             throw ExitStatus.NEEDS_ATTENTION.because("The disk is nearly full, so new data is refused");
+        }
+        JsonNode storage = status.path("storage");
+        if (storage.isObject()
+                && storage.path("usedBytes").asLong()
+                        >= storage.path("limitBytes").asLong()) {
+            throw ExitStatus.NEEDS_ATTENTION.because("The account is at its storage limit, so new data is refused");
         }
         if (troubled > 0) {
             throw ExitStatus.NEEDS_ATTENTION.because("Something is wrong with " + Amounts.count(troubled, "resource"));
@@ -124,6 +130,12 @@ final class StatusCommand extends ClientCommand {
                         Amounts.count(totals.path("count").asLong()),
                         Stream.concat(levels, ages).collect(Collectors.joining(", ")));
             }
+        }
+        JsonNode storage = report.path("storage");
+        if (storage.isObject()) {
+            terminal.print("In all regions it stores "
+                    + Amounts.bytes(storage.path("usedBytes").asLong()) + " of "
+                    + Amounts.bytes(storage.path("limitBytes").asLong()) + ".");
         }
         report.path("numbers")
                 .forEachEntry((key, number) ->

@@ -1,16 +1,12 @@
 package io.khlong.internal.server.config;
 
-import io.khlong.internal.engine.runtime.Engine;
-import io.khlong.internal.plugin.config.Applier;
 import io.khlong.internal.plugin.config.ConfigNode;
 import io.khlong.internal.plugin.config.ConfigScope;
 import io.khlong.internal.plugin.config.ConfigSection;
-import io.khlong.internal.plugin.config.Declared;
 import io.khlong.internal.plugin.config.DeclaredKind;
 import io.khlong.internal.plugin.config.ForeignConfig;
 import io.khlong.internal.server.plugins.Plugins;
 import io.khlong.internal.wire.aws.Authenticator;
-import io.khlong.internal.wire.aws.AwsService;
 import io.khlong.internal.wire.aws.Caller;
 import io.khlong.internal.wire.aws.Interceptor;
 import java.util.ArrayList;
@@ -19,7 +15,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** The resources that a config file declares. Reading them checks their form; the services check the rest. */
@@ -29,7 +24,7 @@ public final class Resources {
     public static final Resources NONE = new Resources();
 
     private final Set<String> arns = new HashSet<>();
-    private final Map<DeclaredKind, List<Declared>> byKind = new LinkedHashMap<>();
+    private final Map<DeclaredKind, List<Declaration>> byKind = new LinkedHashMap<>();
     private Authenticator withoutKeys = Authenticator.TRUSTING;
     private List<Interceptor> interceptors = List.of();
 
@@ -97,38 +92,18 @@ public final class Resources {
 
     private void add(ConfigScope scope) {
         for (DeclaredKind kind : scope.kinds()) {
-            List<Declared> all = byKind.computeIfAbsent(kind, unused -> new ArrayList<>());
+            List<Declaration> all = byKind.computeIfAbsent(kind, unused -> new ArrayList<>());
             for (ConfigNode node : scope.declared(kind.key())) {
                 if (!arns.add(scope.arnOf(kind.key(), node.key()))) {
                     throw node.mistake("the " + kind.noun() + " '" + node.key() + "' is declared twice");
                 }
-                all.add(kind.reader().apply(scope, node));
+                all.add(new Declaration(kind, scope, node, kind.reader().apply(scope, node)));
             }
         }
     }
 
-    /**
-     * Creates what is missing and updates what differs, and returns when all of it can be used. It deletes nothing. Any
-     * number of nodes may do it at once.
-     *
-     * @throws StartException that names the place of whatever a service refuses
-     */
-    public void apply(Engine engine, List<AwsService> services, List<Interceptor> interceptors, String baseUrl) {
-        if (!arns.isEmpty()) {
-            Applier applier = new Applier(engine, services, interceptors, baseUrl);
-            forEachStep(step -> step.accept(applier));
-        }
-    }
-
-    /** In the order in which to take them. */
-    public void forEachStep(Consumer<Consumer<Applier>> action) {
-        for (List<Declared> ofKind : byKind.values()) {
-            int steps = ofKind.isEmpty() ? 0 : ofKind.get(0).steps().size();
-            for (int step = 0; step < steps; step++) {
-                for (Declared resource : ofKind) {
-                    action.accept(resource.steps().get(step));
-                }
-            }
-        }
+    /** By kind, so that each comes after whatever it can refer to. */
+    public List<Declaration> declarations() {
+        return byKind.values().stream().flatMap(List::stream).toList();
     }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.khlong.internal.engine.runtime.Engine;
 import io.khlong.internal.kit.RateLimit;
+import io.khlong.internal.plugin.OperationKind;
 import io.khlong.internal.wire.aws.AwsCall;
 import io.khlong.internal.wire.aws.Caller;
 import io.khlong.internal.wire.aws.Interceptor;
@@ -19,25 +20,6 @@ public final class RequestLimiter implements Interceptor {
 
     /** Whoever has no key on a server with keys must not spend the allowance of the account that it stands under. */
     private static final String ANONYMOUS = "";
-
-    /** Each has the whole rate to itself, so that an account's producers cannot starve its consumers. */
-    private enum Purpose {
-        RECEIVING,
-        DELETING,
-        OTHER;
-
-        static Purpose of(String operation) {
-            if (operation.startsWith("Receive") || operation.equals("GetRecords")) {
-                return RECEIVING;
-            }
-            return operation.startsWith("Delete")
-                            || operation.startsWith("Purge")
-                            || operation.startsWith("Acknowledge")
-                            || operation.startsWith("Abort")
-                    ? DELETING
-                    : OTHER;
-        }
-    }
 
     private final Engine engine;
     private final Throttling throttling;
@@ -68,16 +50,17 @@ public final class RequestLimiter implements Interceptor {
         Caller caller = call.request().caller();
         String account = hasKeys && caller.keyId() == null ? ANONYMOUS : caller.account();
         long perSecond = limit.of(account);
-        String operation = call.operation().name();
-        if (perSecond == AccountLimit.UNLIMITED || admits(account, perSecond, Purpose.of(operation))) {
+
+        if (perSecond == AccountLimit.UNLIMITED || admits(account, perSecond, throttling.kindOf(call))) {
             return call.proceed();
         }
+        engine.accounts().countRefusal(account, "requests");
         return CompletableFuture.failedFuture(throttling.of(
                 call,
                 "Rate exceeded. The account may make " + perSecond + " requests a second (--account-request-limit)."));
     }
 
-    private boolean admits(String account, long perSecond, Purpose purpose) {
+    private boolean admits(String account, long perSecond, OperationKind kind) {
         long now = engine.now();
         if (now >= forgetAt) {
             forgetAt = now + FORGET_MILLIS;
@@ -90,27 +73,28 @@ public final class RequestLimiter implements Interceptor {
                     (same, known) ->
                             known != null && known.perSecond == perSecond ? known : new Allowance(perSecond, now));
         }
-        return allowance.take(purpose, now);
+        return allowance.take(kind, now);
     }
 
+    /** Each kind has the whole rate to itself, so that an account's producers cannot starve its consumers. */
     private static final class Allowance {
         final long perSecond;
         volatile long usedAt;
-        private final Map<Purpose, RateLimit> rates = new EnumMap<>(Purpose.class);
+        private final Map<OperationKind, RateLimit> rates = new EnumMap<>(OperationKind.class);
 
         Allowance(long perSecond, long now) {
             this.perSecond = perSecond;
             this.usedAt = now;
-            for (Purpose purpose : Purpose.values()) {
-                rates.put(purpose, new RateLimit(perSecond));
+            for (OperationKind kind : OperationKind.values()) {
+                rates.put(kind, new RateLimit(perSecond));
             }
         }
 
-        synchronized boolean take(Purpose purpose, long now) {
+        synchronized boolean take(OperationKind kind, long now) {
             // Another thread may have read the clock later, and got here first.
             long latest = Math.max(usedAt, now);
             usedAt = latest;
-            RateLimit rate = requireNonNull(rates.get(purpose));
+            RateLimit rate = requireNonNull(rates.get(kind == OperationKind.ADD ? OperationKind.OTHER : kind));
             boolean allowed = rate.allows(latest, 1);
             if (allowed) {
                 rate.take(latest, 1);

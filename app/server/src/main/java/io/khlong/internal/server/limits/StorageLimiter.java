@@ -4,12 +4,14 @@ import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.khlong.internal.engine.DaemonThreads;
+import io.khlong.internal.engine.machine.Storing;
 import io.khlong.internal.engine.runtime.Engine;
 import io.khlong.internal.kit.LogLimiter;
 import io.khlong.internal.kit.StorageTotals;
 import io.khlong.internal.kit.admin.AdminReplies;
 import io.khlong.internal.kit.admin.AdminRoute;
-import io.khlong.internal.plugin.cli.Amounts;
+import io.khlong.internal.plugin.OperationKind;
+import io.khlong.internal.plugin.StorageRefusals;
 import io.khlong.internal.wire.aws.AwsCall;
 import io.khlong.internal.wire.aws.Interceptor;
 import io.khlong.internal.wire.aws.Resource;
@@ -34,11 +36,17 @@ public final class StorageLimiter implements Interceptor, AutoCloseable {
     private static final long MEASURE_MILLIS = 250;
     private static final long PATIENCE_SECONDS = 3;
 
+    private static final long MIN_HEADROOM_BYTES = 256 << 10;
+    private static final int LIMIT_PER_HEADROOM = 10;
+
+    /** An account at its limit. Its tables may grow a little further, or no KCL could read the streams that fill it. */
+    private record Full(long tableCeilingBytes, boolean tablesFull) {}
+
     private final Engine engine;
     private final Throttling throttling;
     private final LogLimiter warnings = new LogLimiter();
     private volatile AccountLimit limit = AccountLimit.NONE;
-    private volatile Map<String, String> refusalsByAccount = Map.of();
+    private volatile Map<String, Full> full = Map.of();
     private @Nullable ScheduledExecutorService thread;
     private @Nullable UUID node;
     private boolean closed;
@@ -51,7 +59,8 @@ public final class StorageLimiter implements Interceptor, AutoCloseable {
     /** The engine must be running. It returns when the limit is in force. Nothing is measured until there has been one. */
     public synchronized void setLimit(AccountLimit wanted) {
         limit = wanted;
-        if (thread == null && wanted.isSet() && !closed) {
+        engine.accounts().setLimits(wanted.isSet() ? wanted::of : null);
+        if (thread == null && engine.memory().isShared() && !closed) {
             node = UUID.randomUUID();
             thread = Executors.newSingleThreadScheduledExecutor(new DaemonThreads("khlong-limits"));
             var unused =
@@ -61,14 +70,19 @@ public final class StorageLimiter implements Interceptor, AutoCloseable {
     }
 
     private synchronized void measure() {
-        if (!limit.isSet() || closed) {
-            refusalsByAccount = Map.of();
+        // It also brings idle resources into their accounts' shares of memory, so it runs under either limit.
+        if (!engine.memory().isShared() || closed) {
+            full = Map.of();
             return;
         }
+        Map<String, Long> reserved = engine.accounts().beginMeasure();
         try {
             judge(engine.storedBytes()
-                    .thenCompose(here ->
-                            engine.submit(StorageTotals.ADDRESS, new StorageTotals.Report(requireNonNull(node), here)))
+                    .thenCompose(here -> {
+                        reserved.forEach((account, bytes) -> here.merge(account, bytes, Long::sum));
+                        return engine.submit(
+                                StorageTotals.ADDRESS, new StorageTotals.Report(requireNonNull(node), here));
+                    })
                     .get(PATIENCE_SECONDS, TimeUnit.SECONDS));
         } catch (ExecutionException | TimeoutException e) {
             // As during a takeover. The last verdicts stand.
@@ -79,31 +93,40 @@ public final class StorageLimiter implements Interceptor, AutoCloseable {
     }
 
     private void judge(Map<String, Long> stored) {
-        Map<String, String> refusals = new HashMap<>();
-        stored.forEach((account, bytes) -> {
-            if (bytes >= limit.of(account)) {
-                String reason = "Account " + account + " has reached its limit of " + Amounts.bytes(limit.of(account))
-                        + " stored (--account-storage-limit). New data is refused until some is deleted or expires.";
-                refusals.put(account, reason);
-                if (!refusalsByAccount.containsKey(account) && warnings.isNews(account, engine.now())) {
-                    LOG.log(Level.WARNING, reason);
+        engine.accounts().endMeasure(stored);
+        Map<String, Full> found = new HashMap<>();
+        for (String account : engine.accounts().limited()) {
+            if (stored.getOrDefault(account, 0L) >= limit.of(account)) {
+                Full before = full.get(account);
+                long inTables = stored.getOrDefault(account + Storing.IN_TABLES, 0L);
+                long ceiling = before != null
+                        ? before.tableCeilingBytes
+                        : inTables + Math.max(MIN_HEADROOM_BYTES, limit.of(account) / LIMIT_PER_HEADROOM);
+                found.put(account, new Full(ceiling, inTables >= ceiling));
+                if (before == null && warnings.isNews(account, engine.now())) {
+                    LOG.log(Level.WARNING, StorageRefusals.describe(engine.accounts(), account));
                 }
             }
-        });
-        refusalsByAccount = refusals;
+        }
+        full = found;
     }
 
     @Override
     public boolean isActive() {
-        return !refusalsByAccount.isEmpty();
+        return !full.isEmpty();
     }
 
     @Override
     public <I, O> CompletableFuture<O> intercept(AwsCall<I, O> call) {
-        String refusal = throttling.moduleOf(call).addsData(call.operation().name(), call.input())
-                ? refusalsByAccount.get(ownerOf(call))
-                : null;
-        return refusal == null ? call.proceed() : CompletableFuture.failedFuture(throttling.of(call, refusal));
+        OperationKind kind = throttling.kindOf(call);
+        if (kind != OperationKind.ADD && kind != OperationKind.CHECKPOINT) {
+            return call.proceed();
+        }
+        String owner = ownerOf(call);
+        Full state = full.get(owner);
+        return state == null || (kind == OperationKind.CHECKPOINT && !state.tablesFull)
+                ? call.proceed()
+                : CompletableFuture.failedFuture(throttling.of(call, StorageRefusals.record(engine.accounts(), owner)));
     }
 
     private static String ownerOf(AwsCall<?, ?> call) {
@@ -113,12 +136,14 @@ public final class StorageLimiter implements Interceptor, AutoCloseable {
 
     /** The same for a route outside the AWS APIs. */
     public AdminRoute guard(AdminRoute route) {
-        return new AdminRoute(route.method(), route.path(), route.access(), request -> {
-            String refusal = refusalsByAccount.get(request.account());
-            return refusal == null
-                    ? route.handler().handle(request)
-                    : completedFuture(AdminReplies.error(429, refusal));
-        });
+        return new AdminRoute(
+                route.method(),
+                route.path(),
+                route.access(),
+                request -> full.containsKey(request.account())
+                        ? completedFuture(
+                                AdminReplies.error(429, StorageRefusals.record(engine.accounts(), request.account())))
+                        : route.handler().handle(request));
     }
 
     @Override

@@ -11,6 +11,7 @@ import java.util.List;
 /** The entries that one sender still holds for one receiver. */
 final class Link {
     private static final int VERSION = 1;
+    private static final int LINK_VERSION = 2;
 
     record Parcel(byte[] note, byte[] payload) {
         byte[] encode() {
@@ -43,6 +44,9 @@ final class Link {
     /** What those take of the memory budget. */
     long reservedBytes;
 
+    /** Of the payloads in the log. Those that the first version stored are not counted. */
+    long storedBytes;
+
     /** The last delivery got no answer, and nothing more is sent until the receiver is heard from. */
     boolean unreachable;
 
@@ -59,15 +63,18 @@ final class Link {
     }
 
     static Link decode(Address receiver, Key logs, Cache cache, byte[] stored) {
-        Decoder in = new Decoder(stored, VERSION);
-        return new Link(receiver, logs, cache, in.number(), in.number(), in.number());
+        Decoder in = new Decoder(stored, LINK_VERSION);
+        Link link = new Link(receiver, logs, cache, in.number(), in.number(), in.number());
+        link.storedBytes = in.version() < 2 ? 0 : in.number();
+        return link;
     }
 
     byte[] encode() {
-        return new Encoder(VERSION)
+        return new Encoder(LINK_VERSION)
                 .number(origin)
                 .number(log.start())
                 .number(log.end())
+                .number(storedBytes)
                 .toBytes();
     }
 

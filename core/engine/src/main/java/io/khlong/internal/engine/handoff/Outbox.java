@@ -97,6 +97,7 @@ public final class Outbox implements StatePart {
     public long add(Address receiver, byte[] note, byte[] payload) {
         Link link = links.computeIfAbsent(receiver, to -> Link.begin(to, logs, cache, entriesEverAdded));
         entriesEverAdded++;
+        link.storedBytes += payload.length;
         unsaved.add(link);
         return link.log.append(new Link.Parcel(note, payload).encode());
     }
@@ -114,6 +115,11 @@ public final class Outbox implements StatePart {
     /** Whether it holds entries for a receiver that answers. It is exact just after a save. */
     public boolean isMoving() {
         return links.size() > unreachableLinks;
+    }
+
+    /** The size of the entries that it holds, which counts against its owner's storage limit. */
+    public long storedBytes() {
+        return links.values().stream().mapToLong(link -> link.storedBytes).sum();
     }
 
     /** Its part of {@link Machine#residentBytes}. */
@@ -187,6 +193,7 @@ public final class Outbox implements StatePart {
         List<Sender.Settlement> settlements = new ArrayList<>(link.travelling.size());
         long number = link.log.start();
         for (Link.Parcel parcel : link.travelling) {
+            link.storedBytes = Math.max(0, link.storedBytes - parcel.payload().length);
             settlements.add(new Sender.Settlement(parcel.note(), parcel.payload(), refusals.get(number++)));
         }
         owner.settled(turn, receiver, settlements);

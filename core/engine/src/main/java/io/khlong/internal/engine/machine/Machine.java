@@ -36,4 +36,9 @@ public interface Machine {
     default long residentBytes() {
         return BASE_BYTES;
     }
+
+    /** As {@link #nextTimerAt}, while a change of its definition is unfinished. A trial runs no other timers. */
+    default long nextChangeAt() {
+        return NEVER;
+    }
 }

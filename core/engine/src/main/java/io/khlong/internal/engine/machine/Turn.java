@@ -96,8 +96,10 @@ public interface Turn extends Writes {
     /** The same for a client's call, which is refused instead. It comes before the turn's first change. */
     default void reserveResident(long bytes) {
         if (!tryReserveResident(bytes)) {
-            throw EngineRefusal.MEMORY_FULL.because("The server's memory for resources is used up. Delete some, or give"
-                    + " it a larger heap, as with KHLONG_JAVA_OPTS=-Xmx4g.");
+            throw EngineRefusal.MEMORY_FULL.because(
+                    (lender().budget().isShared() ? "This account's share of the" : "The")
+                            + " server's memory for resources is used up. Delete some, or give"
+                            + " it a larger heap, as with KHLONG_JAVA_OPTS=-Xmx4g.");
         }
     }
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.EnumMap;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
@@ -45,6 +46,9 @@ public final class MemoryBudget {
     private final long restoredLimitBytes;
     private final long callBytes;
     private final AtomicLong residentBytes = new AtomicLong();
+    private final Map<String, Long> residentByAccount = new ConcurrentHashMap<>();
+    private volatile boolean shared;
+    private volatile boolean refused;
 
     /** {@code maxCalls} is how many connections to the outside the process has files for. */
     public MemoryBudget(long heapBytes, int loops, long maxCalls) {
@@ -107,6 +111,38 @@ public final class MemoryBudget {
 
     private boolean tryAdd(long bytes, long limitBytes) {
         long before = residentBytes.getAndUpdate(used -> used + bytes <= limitBytes ? used + bytes : used);
-        return before + bytes <= limitBytes;
+        boolean fits = before + bytes <= limitBytes;
+        if (!fits) {
+            refused = true;
+        }
+        return fits;
+    }
+
+    /** Whether a resource has ever been refused memory. */
+    public boolean hasRefused() {
+        return refused;
+    }
+
+    /** A budget for copies of resources. It has what this one has free, and at least a third of its limit. */
+    public MemoryBudget forTrial() {
+        return new MemoryBudget(Math.max(residentLimitBytes / 3, residentLimitBytes - residentBytes()) / 3 * 10, 1, 1);
+    }
+
+    public void shareBetweenAccounts(boolean wanted) {
+        shared = wanted;
+    }
+
+    /** While it is, an account's resources grow only if as much stays free as the account would then hold. */
+    public boolean isShared() {
+        return shared;
+    }
+
+    public boolean isWithinShare(String account, long moreBytes) {
+        return residentByAccount.getOrDefault(account, 0L) + moreBytes
+                <= residentLimitBytes - residentBytes() - moreBytes;
+    }
+
+    public void adjustShare(String account, long changeBytes) {
+        residentByAccount.merge(account, changeBytes, (held, change) -> held + change == 0 ? null : held + change);
     }
 }

@@ -20,6 +20,7 @@ import java.util.BitSet;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -45,13 +46,16 @@ public final class Engine {
     private final @Nullable Peers peers;
     private final List<Worker> workers = new ArrayList<>();
     private final MemoryBudget memory;
+    private final AccountUsage accounts = new AccountUsage();
     final LongAdder spaceRefusals = new LongAdder();
+    final boolean trial;
 
     /** A resource that is {@link SetAside}, and why. */
     public record Trouble(Address address, String reason) {}
 
     private Engine(Store store, Platform platform, List<MachineKind> kinds, @Nullable Peers peers) {
         this.peers = peers;
+        this.trial = store instanceof TrialStore;
         this.store = store;
         this.readers = platform.readers();
         this.clock = new EngineClock(platform.wallClock(), store.get(Keyspace.CLOCK));
@@ -77,6 +81,16 @@ public final class Engine {
     public static Engine openInCluster(Store store, Platform platform, List<MachineKind> kinds, Peers peers) {
         refuseNewerFormat(store.get(Keyspace.FORMAT));
         return new Engine(store, platform, kinds, peers);
+    }
+
+    /** A view of this engine's data, less the hidden resources, on which changes can be tried. */
+    public TrialStore trialStore(Set<Address> hidden) {
+        return new TrialStore(store, hidden);
+    }
+
+    /** As {@link #open}, but no message moves or expires: only {@link Machine#nextChangeAt} sets timers. */
+    public static Engine openTrial(TrialStore store, Platform platform, List<MachineKind> kinds) {
+        return new Engine(store, platform, kinds.stream().map(store::seeding).toList(), null);
     }
 
     /** Takes the value of {@link Keyspace#FORMAT}, and throws a {@link StoreException} if it is too new. */
@@ -203,6 +217,10 @@ public final class Engine {
                     done.complete(Done.DONE);
                 })
                 .thenApply(done -> byAccount);
+    }
+
+    public AccountUsage accounts() {
+        return accounts;
     }
 
     public MemoryBudget memory() {

@@ -1,5 +1,7 @@
 package io.khlong.internal.engine.runtime;
 
+import io.khlong.internal.engine.handoff.Outbox;
+import io.khlong.internal.engine.handoff.Sender;
 import io.khlong.internal.engine.machine.Address;
 import io.khlong.internal.engine.machine.Command;
 import io.khlong.internal.engine.machine.Done;
@@ -16,6 +18,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Gives one machine its turns, in order: a paused turn, then due timers, then woken calls, then new ones. */
@@ -94,7 +97,7 @@ final class Host {
                 if (paused == null) {
                     memory.returnUnused();
                 }
-                worker.timers.wakeBy(this, blocked ? Machine.NEVER : machine.nextTimerAt());
+                worker.timers.wakeBy(this, blocked ? Machine.NEVER : nextTimerAt());
             }
         } catch (RuntimeException | Error e) {
             fail(e);
@@ -103,13 +106,17 @@ final class Host {
         }
     }
 
+    private long nextTimerAt() {
+        return worker.engine.trial ? machine.nextChangeAt() : machine.nextTimerAt();
+    }
+
     private boolean takeTurn() {
         Deque<Call<?>> line = woken.isEmpty() ? arrived : woken;
         Call<?> call = paused;
         if (call == null) {
             // A call waits only for timers that were due when it was queued, and overdue timers run against a fixed
             // cut-off time. Otherwise timers that fall due faster than commits finish would block calls for ever.
-            long due = machine.nextTimerAt();
+            long due = nextTimerAt();
             if (due <= (line.isEmpty() ? worker.clock.now() : line.element().queuedAt)) {
                 now = due > now ? worker.clock.now() : now;
                 timer = new Call<>(new FireTimer(), worker.loop, 0);
@@ -177,7 +184,7 @@ final class Host {
             machine = worker.vacantMachine(address);
             partition.recovery.forget(address);
         }
-        if (call == timer && machine.nextTimerAt() <= now) {
+        if (call == timer && nextTimerAt() <= now) {
             // Waiting for the commit keeps a long catch-up from outrunning the store or hogging the loop.
             awaitCommit();
         }
@@ -322,12 +329,23 @@ final class Host {
     }
 
     void addStoredBytesTo(Map<String, Long> byAccount) {
-        if (machine instanceof Storing holder) {
-            long bytes = holder.storedBytes();
+        memory.updateShare();
+        ObjLongConsumer<String> sum = (account, bytes) -> {
             if (bytes > 0) {
-                byAccount.merge(holder.ownerAt(address), bytes, Long::sum);
+                byAccount.merge(account, bytes, Long::sum);
             }
+        };
+        if (machine instanceof Storing holder) {
+            holder.reportTo(sum, address);
         }
+        Outbox outbox = machine instanceof Sender sender ? sender.outbox() : null;
+        if (outbox != null) {
+            sum.accept(owner(), outbox.storedBytes());
+        }
+    }
+
+    String owner() {
+        return machine instanceof Storing holder ? holder.ownerAt(address) : address.account();
     }
 
     boolean isVacant() {

@@ -12,6 +12,11 @@ final class HostMemory implements Reservation.Lender {
     private final List<Reservation> reservations = new ArrayList<>(0);
     private long residentBytes;
 
+    /** What the budget counts against an account's share. Nothing is counted until it is shared. */
+    private long sharedBytes;
+
+    private String sharedBy = "";
+
     HostMemory(Host host) {
         this.host = host;
         this.budget = host.worker.memory;
@@ -38,11 +43,30 @@ final class HostMemory implements Reservation.Lender {
     }
 
     boolean tryReserveResident(long bytes) {
-        if (bytes > 0 && !budget.tryAddResident(bytes)) {
+        if (bytes > 0 && !(isWithinShare(bytes) && budget.tryAddResident(bytes))) {
             return false;
         }
         residentBytes += Math.max(0, bytes);
+        updateShare();
         return true;
+    }
+
+    private boolean isWithinShare(long bytes) {
+        return !budget.isShared() || host.owner().isEmpty() || budget.isWithinShare(host.owner(), bytes);
+    }
+
+    void updateShare() {
+        long bytes = budget.isShared() ? residentBytes : 0;
+        if (bytes != sharedBytes) {
+            if (sharedBytes != 0) {
+                budget.adjustShare(sharedBy, -sharedBytes);
+            }
+            sharedBy = host.owner();
+            sharedBytes = bytes;
+            if (bytes != 0) {
+                budget.adjustShare(sharedBy, bytes);
+            }
+        }
     }
 
     /** Takes over bytes that the budget has counted already. */
@@ -54,6 +78,7 @@ final class HostMemory implements Reservation.Lender {
         if (bytes != residentBytes) {
             budget.adjustResident(bytes - residentBytes);
             residentBytes = bytes;
+            updateShare();
         }
     }
 

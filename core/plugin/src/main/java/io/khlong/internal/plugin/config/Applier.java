@@ -34,9 +34,20 @@ public final class Applier {
 
     public final Engine engine;
     private final Map<String, LocalClient> clients = new HashMap<>();
+    private final Duration timeout;
 
     public Applier(Engine engine, List<AwsService> services, List<Interceptor> interceptors, String baseUrl) {
+        this(engine, services, interceptors, baseUrl, TIMEOUT);
+    }
+
+    public Applier(
+            Engine engine,
+            List<AwsService> services,
+            List<Interceptor> interceptors,
+            String baseUrl,
+            Duration timeout) {
         this.engine = engine;
+        this.timeout = timeout;
         services.forEach(
                 service -> clients.put(service.model().signingName(), new LocalClient(service, interceptors, baseUrl)));
     }
@@ -44,6 +55,13 @@ public final class Applier {
     /** For a step to throw while it waits for its resource. */
     public static AwsException notYet(String status) {
         return ErrorCode.SERVICE_UNAVAILABLE.because("It is still " + status + ".");
+    }
+
+    /** Whether a step failed because it was refused, as opposed to giving up its wait or meeting a fault. */
+    public static boolean isFinal(RuntimeException failure) {
+        return failure instanceof StartException
+                && !(failure.getCause() instanceof AwsException cause
+                        && PASSING.contains(cause.code().shape()));
     }
 
     public static <T> Optional<T> find(ErrorCode notFound, Supplier<T> describe) {
@@ -70,7 +88,7 @@ public final class Applier {
             Consumer<LocalClient> step) {
         LocalClient client =
                 requireNonNull(clients.get(scope.kind(kind).service())).as(scope.account(), scope.region());
-        long deadline = System.nanoTime() + TIMEOUT.toNanos();
+        long deadline = System.nanoTime() + timeout.toNanos();
         // Another node can change a resource between a step's check and its call, so an error is final only if it
         // repeats.
         String lastRefusal = "";
@@ -82,7 +100,8 @@ public final class Applier {
                 boolean passing = PASSING.contains(e.code().shape());
                 if (System.nanoTime() - deadline > 0
                         || (!passing && e.getMessage().equals(lastRefusal))) {
-                    throw blame.apply(e.getMessage()).mistake(subject + ": " + e.getMessage());
+                    throw new StartException(
+                            blame.apply(e.getMessage()).place() + ": " + subject + ": " + e.getMessage(), e);
                 }
                 lastRefusal = e.getMessage();
                 if (attempt * PAUSE_MILLIS == 3_000) {

@@ -4,10 +4,12 @@ import io.khlong.internal.wire.text.Alphabet;
 import io.khlong.internal.wire.text.Excerpt;
 import java.math.BigDecimal;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -108,6 +110,21 @@ public record ConfigNode(String key, String place, Form form, String value, List
         Map<String, String> texts = new LinkedHashMap<>();
         entries().forEach(entry -> texts.put(entry.key, entry.text()));
         return texts;
+    }
+
+    /** Whether the two say the same, wherever they stand and in whatever order a mapping has its keys. */
+    public boolean saysTheSameAs(ConfigNode other) {
+        List<ConfigNode> mine = inOrder();
+        List<ConfigNode> theirs = other.inOrder();
+        return key.equals(other.key)
+                && value.equals(other.value)
+                && (form == other.form || (!isText() && !other.isText() && mine.isEmpty()))
+                && mine.size() == theirs.size()
+                && IntStream.range(0, mine.size()).allMatch(i -> mine.get(i).saysTheSameAs(theirs.get(i)));
+    }
+
+    private List<ConfigNode> inOrder() {
+        return children.stream().sorted(Comparator.comparing(ConfigNode::key)).toList();
     }
 
     public StartException mistake(String message) {

@@ -10,4 +10,7 @@ public interface Declared {
      * second, so they can refer to each other and wait together.
      */
     List<Consumer<Applier>> steps();
+
+    /** Sets what can destroy data, such as a retention period. It comes after every other step of every resource. */
+    default void applyExpiry(Applier applier) {}
 }

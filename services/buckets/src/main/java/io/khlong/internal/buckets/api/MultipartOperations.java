@@ -95,10 +95,14 @@ record MultipartOperations(BucketClient buckets) {
                 algorithm,
                 isComposite(algorithm, input.checksumType()),
                 ObjectHeaders.read(BucketsOperations.CREATE_MULTIPART_UPLOAD, input, input.metadata()));
-        return buckets.submit(
+        return UploadRoom.unlessFull(
+                        buckets,
                         request,
                         input.bucket(),
-                        ObjectWrites.tagging(request, input.bucket(), input.key(), input.tagging(), begin))
+                        () -> buckets.submit(
+                                request,
+                                input.bucket(),
+                                ObjectWrites.tagging(request, input.bucket(), input.key(), input.tagging(), begin)))
                 .thenApply(begun -> {
                     StoredUpload upload = begun.upload();
                     ExpiryRule.Due abort = begun.abort();
@@ -139,9 +143,20 @@ record MultipartOperations(BucketClient buckets) {
         DeclaredChecksums declared = new DeclaredChecksums(call, true);
         RequestPayload payload = call.payload();
         StoredObject.checkSize(payload.length(), StoredObject.MAX_PUT_BYTES);
-        return withId(request, input.bucket(), input.key(), input.uploadId(), MultipartCommands.StagePart::new)
-                .thenCompose(staged -> write(
-                        request, input.bucket(), staged, input.partNumber(), ObjectWrites.sourceOf(payload), declared))
+        return UploadRoom.around(
+                        buckets,
+                        request,
+                        input.bucket(),
+                        payload.length(),
+                        ObjectWrites.sourceOf(payload),
+                        data -> withId(
+                                        request,
+                                        input.bucket(),
+                                        input.key(),
+                                        input.uploadId(),
+                                        MultipartCommands.StagePart::new)
+                                .thenCompose(staged ->
+                                        write(request, input.bucket(), staged, input.partNumber(), data, declared)))
                 .thenApply(added -> {
                     UploadPartOutput.Builder output = UploadPartOutput.builder()
                             .eTag(StoredObject.quoted(added.part().etag()))
@@ -199,16 +214,22 @@ record MultipartOperations(BucketClient buckets) {
                         reader.select(ByteRange.toCopy(input.copySourceRange(), original.size()));
                     }
                     StoredObject.checkSize(reader.remaining(), StoredObject.MAX_PUT_BYTES);
-                    BlobWriter.Source data =
+                    BlobWriter.Source copied =
                             reader.asSource(BucketClient.restOf(request).exchange());
-                    return withId(
-                                    request,
-                                    input.bucket(),
-                                    input.key(),
-                                    input.uploadId(),
-                                    MultipartCommands.StagePart::new)
-                            .thenCompose(
-                                    staged -> write(request, input.bucket(), staged, input.partNumber(), data, null));
+                    return UploadRoom.around(
+                            buckets,
+                            request,
+                            input.bucket(),
+                            reader.remaining(),
+                            copied,
+                            data -> withId(
+                                            request,
+                                            input.bucket(),
+                                            input.key(),
+                                            input.uploadId(),
+                                            MultipartCommands.StagePart::new)
+                                    .thenCompose(staged ->
+                                            write(request, input.bucket(), staged, input.partNumber(), data, null)));
                 }))
                 .thenApply(added -> {
                     CopyPartResult.Builder result = CopyPartResult.builder()

@@ -45,6 +45,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -137,10 +138,18 @@ record ObjectWrites(BucketClient buckets) {
                     new ObjectCommands.Put(to.key(), received.content(kind), metadata, to.condition(), cause);
             return buckets.submit(request, to.bucket(), tagging(request, to.bucket(), to.key(), givenTags, put));
         };
-        return new BlobWriter<>(buckets.transfers(), Buckets.checkedAddress(to.bucket()), source, List.of(kind), commit)
-                .write(
-                        length,
-                        () -> buckets.submit(request, to.bucket(), new BlobCommands.Stage(to.key(), to.condition())));
+        return UploadRoom.around(
+                buckets,
+                request,
+                to.bucket(),
+                length,
+                source,
+                data -> new BlobWriter<>(
+                                buckets.transfers(), Buckets.checkedAddress(to.bucket()), data, List.of(kind), commit)
+                        .write(
+                                length,
+                                () -> buckets.submit(
+                                        request, to.bucket(), new BlobCommands.Stage(to.key(), to.condition()))));
     }
 
     private CompletableFuture<CopyObjectOutput> copy(CopyObjectRequest input, AwsRequest request) {
@@ -209,10 +218,11 @@ record ObjectWrites(BucketClient buckets) {
 
     private CompletableFuture<Done> retag(
             AwsRequest request, String bucket, String key, Map<String, String> tags, String event) {
-        return buckets.submit(
+        Supplier<CompletableFuture<Done>> write = () -> buckets.submit(
                 request,
                 bucket,
                 new ObjectCommands.Retag(key, tags, BucketClient.causeOf(request, "ObjectTagging:" + event)));
+        return tags.isEmpty() ? write.get() : UploadRoom.unlessFull(buckets, request, bucket, write);
     }
 
     private CompletableFuture<DeleteObjectOutput> delete(DeleteObjectRequest input, AwsRequest request) {

@@ -33,6 +33,9 @@ public final class BucketMachine extends ResourceMachine<StoredBucket>
     private final PolicyCache policies = new PolicyCache();
     private @Nullable Notifier notifier;
 
+    /** Who last asked for the name, and so is charged for the memory while the bucket is being made. */
+    private String creator = "";
+
     BucketMachine(Address address, Cache cache, Buckets kind) {
         super(address, cache);
         this.kind = kind;
@@ -60,6 +63,7 @@ public final class BucketMachine extends ResourceMachine<StoredBucket>
             // Another owner's notifications have yet to leave.
             throw BucketError.OPERATION_ABORTED.about();
         }
+        creator = home.owner();
         turn.reserveResident(BASE_BYTES + BUCKET_BYTES + settings.footprint());
         if (notifier == null) {
             notifier = new Notifier(home, turn.newId(), cache);
@@ -174,11 +178,13 @@ public final class BucketMachine extends ResourceMachine<StoredBucket>
 
     @Override
     public long storedBytes() {
-        return resource == null ? 0 : resource.totals.bytes + resource.totals.uploadBytes;
+        return resource == null
+                ? 0
+                : resource.totals.bytes + resource.totals.uploadBytes + resource.totals.metadataBytes;
     }
 
     @Override
     public String ownerAt(Address place) {
-        return resource().home.owner();
+        return notifier == null ? creator : notifier.home.owner();
     }
 }

@@ -16,6 +16,7 @@ public record BucketStatus(
         long objects,
         long bytes,
         long uploads,
+        long uploadBytes,
         long undelivered,
         Counters counters,
         List<String> destinations,
@@ -44,6 +45,7 @@ public record BucketStatus(
                 bucket.totals.objects,
                 bucket.totals.bytes,
                 bucket.totals.uploads,
+                bucket.totals.uploadBytes,
                 bucket.totals.undelivered,
                 new Counters(
                         traffic.objectsWritten,

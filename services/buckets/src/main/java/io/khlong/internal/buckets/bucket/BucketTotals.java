@@ -1,5 +1,6 @@
 package io.khlong.internal.buckets.bucket;
 
+import io.khlong.internal.buckets.object.ObjectMetadata;
 import io.khlong.internal.engine.codec.Decoder;
 import io.khlong.internal.engine.codec.Encoder;
 import io.khlong.internal.engine.machine.StatePart;
@@ -10,15 +11,18 @@ import java.util.Arrays;
 
 /** What a bucket counts and stores. It is written once in each commit that changes it. */
 final class BucketTotals implements StatePart {
-    private static final int VERSION = 2;
+    private static final int VERSION = 3;
 
     private final Key key;
-    private long[] saved = new long[8];
+    private long[] saved = new long[9];
 
     long objects;
     long bytes;
     long uploads;
     long uploadBytes;
+
+    /** The keys, headers and tags of objects and uploads. Those that earlier versions stored are not counted. */
+    long metadataBytes;
 
     /** Of the latest change. */
     long sequence;
@@ -41,8 +45,18 @@ final class BucketTotals implements StatePart {
         return sequence;
     }
 
+    void addMetadata(String name, ObjectMetadata metadata) {
+        metadataBytes += metadata.bytesWith(name);
+    }
+
+    void removeMetadata(String name, ObjectMetadata metadata) {
+        metadataBytes = Math.max(0, metadataBytes - metadata.bytesWith(name));
+    }
+
     private long[] values() {
-        return new long[] {objects, bytes, uploads, sequence, sweepAt, undelivered, undeliveredSince, uploadBytes};
+        return new long[] {
+            objects, bytes, uploads, sequence, sweepAt, undelivered, undeliveredSince, uploadBytes, metadataBytes
+        };
     }
 
     @Override
@@ -58,6 +72,7 @@ final class BucketTotals implements StatePart {
             undelivered = in.number();
             undeliveredSince = in.number();
             uploadBytes = in.version() < 2 ? 0 : in.number();
+            metadataBytes = in.version() < 3 ? 0 : in.number();
             saved = values();
         }
     }

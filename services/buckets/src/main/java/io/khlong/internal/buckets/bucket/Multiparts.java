@@ -39,6 +39,7 @@ final class Multiparts {
     void add(Turn turn, StoredUpload upload) {
         turn.put(bucket.layout.upload(upload.id()), upload.encode());
         bucket.totals.uploads++;
+        bucket.totals.addMetadata(upload.id().key(), upload.metadata());
     }
 
     /** Replaces any part of that number. */
@@ -100,6 +101,7 @@ final class Multiparts {
         turn.delete(bucket.layout.upload(upload.id()));
         bucket.totals.uploadBytes -= upload.bytes();
         bucket.totals.uploads--;
+        bucket.totals.removeMetadata(upload.id().key(), upload.metadata());
     }
 
     private void free(Turn turn, UploadId id, StoredPart part) {

@@ -114,7 +114,10 @@ public final class ObjectCommands {
         @Override
         public Done run(BucketMachine machine, Turn turn) {
             StoredBucket bucket = machine.resource();
-            StoredObject object = bucket.rows.require(turn, key).withTags(tags);
+            StoredObject old = bucket.rows.require(turn, key);
+            StoredObject object = old.withTags(tags);
+            bucket.totals.removeMetadata(key, old.metadata());
+            bucket.totals.addMetadata(key, object.metadata());
             bucket.rows.put(turn, key, object);
             bucket.notifier.announce(turn, bucket.settings.events(), cause, key, object, 0);
             return Done.DONE;

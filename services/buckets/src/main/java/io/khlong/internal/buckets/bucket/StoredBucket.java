@@ -83,10 +83,11 @@ final class StoredBucket implements StatePart {
 
     void put(Turn turn, String key, @Nullable StoredObject old, StoredObject object, EventCause cause) {
         if (old != null) {
-            forget(turn, old);
+            forget(turn, key, old);
         }
         rows.put(turn, key, object);
         totals.objects++;
+        totals.addMetadata(key, object.metadata());
         totals.bytes += object.size();
         traffic.objectsWritten++;
         notifier.announce(turn, settings.events(), cause, key, object, object.sequence());
@@ -100,13 +101,14 @@ final class StoredBucket implements StatePart {
 
     void remove(Turn turn, String key, @Nullable StoredObject old, EventCause cause) {
         if (old != null) {
-            forget(turn, old);
+            forget(turn, key, old);
             rows.put(turn, key, null);
         }
         notifier.announce(turn, settings.events(), cause, key, null, totals.nextSequence(turn.now()));
     }
 
-    private void forget(Turn turn, StoredObject old) {
+    private void forget(Turn turn, String key, StoredObject old) {
+        totals.removeMetadata(key, old.metadata());
         leases.discard(turn, old.blob(), old.partCount() == 0 ? Blob.chunksIn(old.size()) : BlobLeases.UNCOUNTED);
         totals.objects--;
         totals.bytes -= old.size();

@@ -58,6 +58,7 @@ public final class DeclaredBucket implements Declared {
     private final String name;
     private final ConfigSection section;
     private final List<Consumer<LocalClient>> settings = new ArrayList<>();
+    private final List<Consumer<LocalClient>> lifecycle = new ArrayList<>();
 
     private DeclaredBucket(ConfigScope scope, ConfigNode node) {
         this.scope = scope;
@@ -138,15 +139,16 @@ public final class DeclaredBucket implements Declared {
                     .build());
         }
         if (rules.isEmpty()) {
-            call(BucketsOperations.DELETE_BUCKET_LIFECYCLE, new DeleteBucketLifecycleRequest(name, null));
+            lifecycle.add(s3 ->
+                    s3.call(BucketsOperations.DELETE_BUCKET_LIFECYCLE, new DeleteBucketLifecycleRequest(name, null)));
             return;
         }
-        call(
+        lifecycle.add(s3 -> s3.call(
                 BucketsOperations.PUT_BUCKET_LIFECYCLE_CONFIGURATION,
                 PutBucketLifecycleConfigurationRequest.builder()
                         .bucket(name)
                         .lifecycleConfiguration(new BucketLifecycleConfiguration(rules))
-                        .build());
+                        .build()));
     }
 
     private void readCors(ConfigNode list) {
@@ -176,6 +178,11 @@ public final class DeclaredBucket implements Declared {
     @Override
     public List<Consumer<Applier>> steps() {
         return List.of(applier -> applier.run(scope, KEY, "bucket '" + name + "'", section, this::ensure));
+    }
+
+    @Override
+    public void applyExpiry(Applier applier) {
+        lifecycle.forEach(setting -> applier.run(scope, KEY, "bucket '" + name + "'", section, setting));
     }
 
     private void ensure(LocalClient s3) {

@@ -25,6 +25,8 @@ public final class BucketKind implements ResourceKind<BucketStatus> {
             Measure.gauge(
                     "uploads", "multipart_uploads", "Multipart uploads that are unfinished.", BucketStatus::uploads),
             Measure.gauge(
+                    "uploadBytes", "multipart_upload_bytes", "The size of their parts.", BucketStatus::uploadBytes),
+            Measure.gauge(
                     "undelivered",
                     "notifications_undelivered",
                     "Refused notifications that are kept.",

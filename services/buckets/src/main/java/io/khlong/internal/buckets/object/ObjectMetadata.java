@@ -29,6 +29,19 @@ public record ObjectMetadata(Map<String, String> headers, Map<String, String> us
         return new ObjectMetadata(all, user, tags);
     }
 
+    /** About what it takes to store, with its object's key. */
+    public long bytesWith(String key) {
+        return key.length() + lengthOf(headers) + lengthOf(user) + lengthOf(tags);
+    }
+
+    private static long lengthOf(Map<String, String> texts) {
+        long length = 0;
+        for (Map.Entry<String, String> each : texts.entrySet()) {
+            length += each.getKey().length() + each.getValue().length();
+        }
+        return length;
+    }
+
     public String storageClass() {
         return headers.getOrDefault(STORAGE_CLASS, "STANDARD");
     }

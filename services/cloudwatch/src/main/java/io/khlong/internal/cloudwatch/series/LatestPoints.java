@@ -22,6 +22,7 @@ import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.ObjLongConsumer;
 
 /**
  * The latest point of each series, each in a row of its own. When there is no room, a new series gets in only at the
@@ -93,6 +94,10 @@ final class LatestPoints implements StatePart {
 
     long bytes() {
         return bytes;
+    }
+
+    void reportTo(ObjLongConsumer<String> bytesByAccount) {
+        accounts.forEach((name, account) -> bytesByAccount.accept(name, account.bytes));
     }
 
     List<DataPoint> points() {

@@ -10,6 +10,7 @@ import io.khlong.internal.engine.machine.Command;
 import io.khlong.internal.engine.machine.Done;
 import io.khlong.internal.engine.machine.MachineKind;
 import io.khlong.internal.engine.machine.Resettable;
+import io.khlong.internal.engine.machine.Storing;
 import io.khlong.internal.engine.machine.Turn;
 import io.khlong.internal.engine.machine.Writes;
 import io.khlong.internal.engine.store.Keyspace;
@@ -17,10 +18,11 @@ import io.khlong.internal.engine.store.StoreReader;
 import io.khlong.internal.kit.Restorable;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** The series of every account. They are one machine so that one bound holds for the whole server, or cluster. */
-public final class SeriesMachine implements Restorable, Resettable {
+public final class SeriesMachine implements Restorable, Resettable, Storing {
     private static final int VERSION = 1;
 
     public static final Address ADDRESS = new Address("cloudwatch-series", "", "", "");
@@ -119,5 +121,17 @@ public final class SeriesMachine implements Restorable, Resettable {
     @Override
     public long residentBytes() {
         return BASE_BYTES + (points == null ? 0 : points.bytes());
+    }
+
+    @Override
+    public long storedBytes() {
+        return points == null ? 0 : points.bytes();
+    }
+
+    @Override
+    public void reportTo(ObjLongConsumer<String> bytesByAccount, Address address) {
+        if (points != null) {
+            points.reportTo(bytesByAccount);
+        }
     }
 }

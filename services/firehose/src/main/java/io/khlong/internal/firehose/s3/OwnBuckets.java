@@ -3,6 +3,7 @@ package io.khlong.internal.firehose.s3;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.khlong.internal.buckets.receiver.BucketTarget;
+import io.khlong.internal.engine.runtime.AccountUsage;
 import io.khlong.internal.engine.runtime.Engine;
 import io.khlong.internal.firehose.stream.DeliveredObject;
 import io.khlong.internal.plugin.ServiceContext;
@@ -18,22 +19,28 @@ import org.jspecify.annotations.Nullable;
 public final class OwnBuckets implements ObjectStore, AutoCloseable {
     private final BucketTarget buckets;
     private final LocalBuckets folder;
-    private final boolean creates;
+    private final boolean clustered;
+    private final AccountUsage accounts;
     private final boolean copiesToFolder;
     private final StagingCipher staging = new StagingCipher();
 
     public OwnBuckets(Engine engine, ServiceContext context) {
         this.buckets = new BucketTarget(engine, context);
         this.folder = new LocalBuckets(context.dataFolder().resolve(LocalBuckets.FOLDER));
-        // A folder would be that of whichever node held the delivery stream.
-        this.creates = context.clustered();
+        this.clustered = context.clustered();
+        this.accounts = engine.accounts();
         this.copiesToFolder = context.embedded();
+    }
+
+    /** A folder would be that of whichever node held the delivery stream, and would escape its account's storage limit. */
+    private boolean creates(Name name) {
+        return clustered || accounts.limitOf(name.stream().account()) != AccountUsage.UNLIMITED;
     }
 
     /** On a single server, the folder stands in for a bucket that does not exist. It blocks. */
     public ObjectStore storeFor(Name name) {
         try {
-            return creates || buckets.exists(name.bucket()) ? this : folder;
+            return creates(name) || buckets.exists(name.bucket()) ? this : folder;
         } catch (BucketTarget.RefusedException unknown) {
             // The write then fails too, and is tried again.
             return this;
@@ -55,7 +62,7 @@ public final class OwnBuckets implements ObjectStore, AutoCloseable {
         BucketTarget.Writer writer = new BucketTarget.Writer("firehose", name.stream());
         long size = file.toFile().length();
         try (InputStream data = staging.read(file, 0, size)) {
-            if (creates) {
+            if (creates(name)) {
                 buckets.createIfAbsent(writer, name.bucket());
             }
             buckets.put(writer, name.bucket(), name.key(), data, size, contentEncoding, name.kmsKey());

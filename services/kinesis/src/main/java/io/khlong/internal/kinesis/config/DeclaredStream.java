@@ -100,8 +100,7 @@ public final class DeclaredStream implements Declared {
         }));
         shardCount.ifPresent(wanted ->
                 change(applier, SHARD_COUNT, (kinesis, now) -> rescale(kinesis, now.openShardCount(), wanted)));
-        retentionHours.ifPresent(wanted ->
-                change(applier, RETENTION, (kinesis, now) -> retain(kinesis, now.retentionPeriodHours(), wanted)));
+
         maxRecordKiB.ifPresent(wanted -> change(
                 applier,
                 RECORD_SIZE,
@@ -117,6 +116,17 @@ public final class DeclaredStream implements Declared {
         for (DeclaredStreamQueue queue : queues) {
             run(applier, queue.section::blamedFor, queue::apply);
         }
+    }
+
+    @Override
+    public void applyExpiry(Applier applier) {
+        retentionHours.ifPresent(wanted -> {
+            change(applier, RETENTION, (kinesis, now) -> retain(kinesis, now.retentionPeriodHours(), wanted));
+            run(
+                    applier,
+                    section::blamedFor,
+                    kinesis -> awaitActive(summary(kinesis).streamStatus()));
+        });
     }
 
     /** One call can at most double or halve the count. */

@@ -21,7 +21,7 @@ public final class ConsumerMetrics {
                     consumer.name()),
             List.of(SeriesSource.Metric.gauge(
                     "kinesis_consumer_lag_records",
-                    "Records that it has yet to read, in the shards to which it has subscribed.",
+                    "Records that it has yet to read. All count in a shard where it has not been seen.",
                     ShardLag.OfConsumer::records)));
 
     private ConsumerMetrics() {}

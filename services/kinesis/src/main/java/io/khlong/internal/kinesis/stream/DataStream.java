@@ -224,6 +224,10 @@ public final class DataStream implements StatePart {
         shards.watches.wakeAll();
     }
 
+    boolean isChanging() {
+        return scaling != null || status != Status.ACTIVE;
+    }
+
     boolean isGoneAt(long now) {
         return status == Status.DELETING && statusEndsAt <= now;
     }

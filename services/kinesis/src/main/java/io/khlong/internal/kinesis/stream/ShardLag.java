@@ -8,6 +8,9 @@ import io.khlong.internal.kit.RecentReaders;
 import io.khlong.internal.wire.client.ClientIdentity;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -22,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * @param lane which of a trigger's, if it has several
  * @param records how many it has yet to read
  * @param age of the oldest of those, in milliseconds
- * @param lastReadAt null for a queue
+ * @param lastReadAt null for a queue, and for a consumer that has not been seen in the shard
  */
 public record ShardLag(
         String shardId,
@@ -58,11 +61,12 @@ public record ShardLag(
             DataStream stream = machine.resource();
             List<ShardLag> rows = new ArrayList<>();
             int aged = 0;
+            Map<ConsumerName, BitSet> reached = reachedBy(stream);
             for (Shard shard : stream.shards.from(from)) {
                 if (aged >= AGES_PER_PAGE || rows.size() >= ROWS_PER_PAGE) {
                     return new Page(turn.now(), rows, shard.info().index());
                 }
-                for (Place place : placesIn(stream, shard, turn.now())) {
+                for (Place place : placesIn(stream, shard, reached, turn.now())) {
                     RecordPage nothing = shard.read(turn, place.position, stream.horizon(turn.now()), 0, 0);
                     aged += place.position < shard.end() ? 1 : 0;
                     if (shard.info().isOpen() || nothing.next() < shard.end()) {
@@ -74,7 +78,7 @@ public record ShardLag(
         }
     }
 
-    /** What a registered consumer has yet to read of the shards to which it has subscribed. */
+    /** What a registered consumer has yet to read. */
     public record OfConsumer(String name, long records) {}
 
     /** Replies with nothing unless the stream has consumers. It reads nothing. */
@@ -86,8 +90,9 @@ public record ShardLag(
                 return Optional.empty();
             }
             Map<String, Long> sums = new TreeMap<>();
+            Map<ConsumerName, BitSet> reached = reachedBy(stream);
             for (Shard shard : stream.shards.all()) {
-                for (Place place : placesIn(stream, shard, turn.now())) {
+                for (Place place : placesIn(stream, shard, reached, turn.now())) {
                     if (place.who instanceof ConsumerName consumer) {
                         sums.merge(consumer.name(), shard.end() - Math.max(place.position, shard.start()), Long::sum);
                     }
@@ -125,8 +130,39 @@ public record ShardLag(
         }
     }
 
-    private static List<Place> placesIn(DataStream stream, Shard shard, long now) {
+    /** For each registered consumer, the shards in which it has been seen, and their ancestors, which it has left behind. */
+    private static Map<ConsumerName, BitSet> reachedBy(DataStream stream) {
+        Map<ConsumerName, BitSet> reached = new LinkedHashMap<>();
+        stream.consumers.after("").forEach(consumer -> reached.put(consumer.exactName(), new BitSet()));
+        List<Shard> newestFirst = new ArrayList<>();
+        if (!reached.isEmpty()) {
+            stream.shards.all().forEach(newestFirst::add);
+        }
+        Collections.reverse(newestFirst);
+        for (Shard shard : newestFirst) {
+            for (RecentReaders.Entry entry : shard.positions.all()) {
+                BitSet shards = entry.who instanceof ConsumerName consumer ? reached.get(consumer) : null;
+                if (shards != null) {
+                    shards.set(shard.info().index());
+                }
+            }
+            for (BitSet shards : reached.values()) {
+                if (shards.get(shard.info().index())) {
+                    shard.info().parents().forEach(shards::set);
+                }
+            }
+        }
+        return reached;
+    }
+
+    private static List<Place> placesIn(DataStream stream, Shard shard, Map<ConsumerName, BitSet> reached, long now) {
         List<Place> places = new ArrayList<>();
+        // Places are not stored. Where one is not known all the records count, so that a restart cannot clear an alert.
+        reached.forEach((consumer, shards) -> {
+            if (!shards.get(shard.info().index())) {
+                places.add(new Place(consumer, shard.start(), null));
+            }
+        });
         for (RecentReaders.Entry entry : shard.positions.all()) {
             boolean shown = entry.who instanceof ConsumerName consumer
                     ? stream.consumers.hasExactly(consumer)

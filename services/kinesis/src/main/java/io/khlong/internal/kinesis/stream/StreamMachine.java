@@ -146,4 +146,9 @@ public final class StreamMachine extends ResourceMachine<DataStream>
     public long storedBytes() {
         return resource == null ? 0 : resource.shards.storedBytes();
     }
+
+    @Override
+    public long nextChangeAt() {
+        return resource != null && resource.isChanging() ? nextTimerAt() : NEVER;
+    }
 }

@@ -25,6 +25,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** A subscription in the config file. Its one key for a protocol holds the endpoint. */
@@ -111,10 +112,9 @@ final class DeclaredSubscription {
         try {
             subscribe(sns, attributes);
         } catch (AwsException e) {
-            if (!e.getMessage().contains(DeclaredTopic.DIFFERS)) {
-                throw e;
-            }
-            String arn = protocol.equals("firehose") ? listed(sns) : subscribe(sns, Map.of());
+            String listed = listed(sns.as(scope.account(), scope.region())).orElseThrow(() -> e);
+            // A listing has no ARN for one that is pending, and Subscribe has none for a Firehose without its old role.
+            String arn = protocol.equals("firehose") ? listed : subscribe(sns, Map.of());
             List<String> names = new ArrayList<>(attributes.keySet());
             names.sort(Comparator.comparingInt(this::turnOf));
             names.forEach(name -> sns.call(
@@ -138,20 +138,25 @@ final class DeclaredSubscription {
         return requireNonNull(sns.call(SnsOperations.SUBSCRIBE, input).subscriptionArn());
     }
 
-    /** Subscribe would not answer for a Firehose without being told its role, which may be what has changed. */
-    private String listed(LocalClient sns) {
+    private Optional<String> listed(LocalClient sns) {
         String token = null;
         do {
             ListSubscriptionsByTopicResponse page = sns.call(
                     SnsOperations.LIST_SUBSCRIPTIONS_BY_TOPIC,
                     new ListSubscriptionsByTopicInput(scope.arnOf(DeclaredTopic.KEY, topic), token));
             for (Subscription each : requireNonNull(page.subscriptions())) {
-                if (endpoint.equals(each.endpoint())) {
-                    return requireNonNull(each.subscriptionArn());
+                if (protocol.equals(each.protocol())
+                        && withoutPassword(endpoint).equals(withoutPassword(requireNonNull(each.endpoint())))) {
+                    return Optional.of(requireNonNull(each.subscriptionArn()));
                 }
             }
             token = page.nextToken();
         } while (token != null);
-        throw Applier.notYet("being changed");
+        return Optional.empty();
+    }
+
+    /** A listing hides it. */
+    private static String withoutPassword(String endpoint) {
+        return endpoint.replaceFirst("//[^/]*@", "//");
     }
 }

@@ -12,6 +12,7 @@ import io.khlong.internal.plugin.config.Declared;
 import io.khlong.internal.plugin.config.DeclaredKind;
 import io.khlong.internal.plugin.config.JsonForm;
 import io.khlong.internal.sns.model.CreateTopicInput;
+import io.khlong.internal.sns.model.GetTopicAttributesInput;
 import io.khlong.internal.sns.model.PutDataProtectionPolicyInput;
 import io.khlong.internal.sns.model.SetTopicAttributesInput;
 import io.khlong.internal.sns.model.SnsOperations;
@@ -26,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** A topic in the config file, with its subscriptions. */
 public final class DeclaredTopic implements Declared {
@@ -47,8 +49,7 @@ public final class DeclaredTopic implements Declared {
             Map.entry("TracingConfig", ConfigNode::text),
             Map.entry("KmsMasterKeyId", ConfigNode::text)));
 
-    /** How CreateTopic and Subscribe both begin to say that a thing exists with other settings. */
-    static final String DIFFERS = "already exists with different";
+    private static final String ARCHIVE_POLICY = "ArchivePolicy";
 
     private final ConfigScope scope;
     private final String name;
@@ -56,6 +57,7 @@ public final class DeclaredTopic implements Declared {
     private final ConfigSection section;
     private final boolean fifo;
     private final Map<String, String> attributes;
+    private final @Nullable String archivePolicy;
     private final List<Tag> tags = new ArrayList<>();
     private final Map<String, DeclaredSubscription> subscriptions = new LinkedHashMap<>();
 
@@ -66,6 +68,7 @@ public final class DeclaredTopic implements Declared {
         section = new ConfigSection(node, ATTRIBUTES.keysWith(List.of("subscriptions", "fifo", "FifoTopic", "tags")));
         fifo = AttributeKeys.isFifo(section);
         attributes = ATTRIBUTES.in(section);
+        archivePolicy = attributes.remove(ARCHIVE_POLICY);
         AttributeKeys.tagsIn(section).forEach((key, value) -> tags.add(new Tag(key, value)));
         for (ConfigNode item :
                 section.get("subscriptions").map(ConfigNode::items).orElse(List.of())) {
@@ -82,19 +85,28 @@ public final class DeclaredTopic implements Declared {
     }
 
     private void apply(Applier applier) {
-        applier.run(scope, KEY, "topic '" + name + "'", section, this::ensure);
+        applier.run(scope, KEY, "topic '" + name + "'", section, sns -> ensure(sns, attributes));
         subscriptions.values().forEach(subscription -> subscription.apply(applier));
     }
 
-    private void ensure(LocalClient sns) {
-        Map<String, String> given = new TreeMap<>(attributes);
+    @Override
+    public void applyExpiry(Applier applier) {
+        String policy = archivePolicy;
+        if (policy != null) {
+            applier.run(
+                    scope, KEY, "topic '" + name + "'", section, sns -> ensure(sns, Map.of(ARCHIVE_POLICY, policy)));
+        }
+    }
+
+    private void ensure(LocalClient sns, Map<String, String> wanted) {
+        Map<String, String> given = new TreeMap<>(wanted);
         String protection = given.remove(DATA_PROTECTION_POLICY);
         Map<String, String> typed = new TreeMap<>(given);
         typed.put("FifoTopic", String.valueOf(fifo));
         try {
             sns.call(SnsOperations.CREATE_TOPIC, new CreateTopicInput(name, typed, tags, protection));
         } catch (AwsException e) {
-            if (!e.getMessage().contains(DIFFERS)) {
+            if (!exists(sns)) {
                 throw e;
             }
             given.forEach((key, value) -> sns.call(
@@ -107,6 +119,16 @@ public final class DeclaredTopic implements Declared {
                 sns.call(SnsOperations.PUT_DATA_PROTECTION_POLICY, new PutDataProtectionPolicyInput(arn, protection));
             }
             sns.call(SnsOperations.TAG_RESOURCE, new TagResourceRequest(arn, tags));
+        }
+    }
+
+    private boolean exists(LocalClient sns) {
+        try {
+            var unused = sns.call(SnsOperations.GET_TOPIC_ATTRIBUTES, new GetTopicAttributesInput(arn));
+            return true;
+        } catch (AwsException e) {
+            // It is missing, or no topic can have the name. CreateTopic's own error says it better.
+            return false;
         }
     }
 }

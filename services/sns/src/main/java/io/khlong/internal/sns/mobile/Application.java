@@ -7,6 +7,7 @@ import io.khlong.internal.engine.codec.Decoder;
 import io.khlong.internal.engine.codec.Encoder;
 import io.khlong.internal.engine.machine.Address;
 import io.khlong.internal.engine.machine.Resettable;
+import io.khlong.internal.engine.machine.Storing;
 import io.khlong.internal.engine.machine.Turn;
 import io.khlong.internal.engine.machine.Untimed;
 import io.khlong.internal.engine.memory.Footprint;
@@ -21,10 +22,11 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One platform application. Its endpoints, of which there can be millions, stay in the store. */
-public final class Application implements Restorable, Untimed, Resettable {
+public final class Application implements Restorable, Untimed, Resettable, Storing {
     static final String ENABLED = "Enabled";
     static final String TOKEN = "Token";
     private static final int VERSION = 1;
+    private static final int ROOT_VERSION = 2;
 
     final Address address;
 
@@ -33,15 +35,19 @@ public final class Application implements Restorable, Untimed, Resettable {
 
     private Map<String, String> attributes = Map.of();
 
+    /** Of its endpoints. Those that the first version stored are not counted. */
+    private long deviceBytes;
+
     Application(Address address) {
         this.address = address;
     }
 
     @Override
     public void restore(byte[] root, StoreReader store) {
-        Decoder in = new Decoder(root, VERSION);
+        Decoder in = new Decoder(root, ROOT_VERSION);
         id = in.fixed();
         attributes = in.textMap();
+        deviceBytes = in.version() < 2 ? 0 : in.number();
     }
 
     long id() {
@@ -62,11 +68,19 @@ public final class Application implements Restorable, Untimed, Resettable {
         turn.reserveResident(BASE_BYTES + Footprint.of(merged) - (isVacant() ? 0 : residentBytes()));
         id = isVacant() ? turn.newId() : id;
         attributes = Collections.unmodifiableMap(merged);
-        turn.put(
-                address.rootKey(),
-                new Encoder(VERSION).fixed(id).textMap(attributes).toBytes());
+        saveRoot(turn);
         Applications.all(address.account(), address.region())
                 .put(turn, address.name(), AttributeRecords.encode(attributes));
+    }
+
+    private void saveRoot(Turn turn) {
+        turn.put(
+                address.rootKey(),
+                new Encoder(ROOT_VERSION)
+                        .fixed(id)
+                        .textMap(attributes)
+                        .number(deviceBytes)
+                        .toBytes());
     }
 
     void delete(Turn turn) {
@@ -74,6 +88,7 @@ public final class Application implements Restorable, Untimed, Resettable {
         turn.delete(address.rootKey());
         Applications.all(address.account(), address.region()).remove(turn, address.name());
         id = 0;
+        deviceBytes = 0;
         attributes = Map.of();
     }
 
@@ -93,6 +108,8 @@ public final class Application implements Restorable, Untimed, Resettable {
     /** Null stands for a device that does not exist. */
     void replaceDevice(
             Turn turn, String deviceId, @Nullable Map<String, String> before, @Nullable Map<String, String> after) {
+        deviceBytes = Math.max(0, deviceBytes - sizeOf(before)) + sizeOf(after);
+        saveRoot(turn);
         if (before != null) {
             turn.delete(tokenKey(requireNonNull(before.get(TOKEN))));
         }
@@ -123,5 +140,14 @@ public final class Application implements Restorable, Untimed, Resettable {
     @Override
     public long residentBytes() {
         return BASE_BYTES + Footprint.of(attributes);
+    }
+
+    private static long sizeOf(@Nullable Map<String, String> device) {
+        return device == null ? 0 : AttributeRecords.encode(device).length;
+    }
+
+    @Override
+    public long storedBytes() {
+        return deviceBytes;
     }
 }

@@ -10,6 +10,7 @@ import io.khlong.internal.engine.machine.Command;
 import io.khlong.internal.engine.machine.Done;
 import io.khlong.internal.engine.machine.MachineKind;
 import io.khlong.internal.engine.machine.Resettable;
+import io.khlong.internal.engine.machine.Storing;
 import io.khlong.internal.engine.machine.Turn;
 import io.khlong.internal.engine.machine.Writes;
 import io.khlong.internal.engine.state.Log;
@@ -29,9 +30,9 @@ import org.jspecify.annotations.Nullable;
  * The outbox that users see: an account's mails, texts and pushes that had no server or gateway to go to. Each
  * is a JSON object, as a gateway would have got it.
  */
-public final class Unsent implements Restorable, Resettable {
+public final class Unsent implements Restorable, Resettable, Storing {
     private static final String KIND = "sns-outbox";
-    private static final int VERSION = 3;
+    private static final int VERSION = 4;
     private static final int MAX_DISMISSALS = 1_000;
     private static final long DISMISSAL_BYTES = 512;
     private static final int KEPT_FOR_GOOD = 1_000;
@@ -54,6 +55,7 @@ public final class Unsent implements Restorable, Resettable {
                 unsent.log = new Log(Keyspace.resource(unsent.id), unsent.cache, 0, 0);
             }
             unsent.log.append(json);
+            unsent.bytes += json.length;
             long hourEnd = (turn.now() / HOUR_MILLIS + 1) * HOUR_MILLIS;
             unsent.marks.removeIf(mark -> mark.before() == hourEnd);
             unsent.marks.add(new Mark(hourEnd, unsent.log.end()));
@@ -67,6 +69,7 @@ public final class Unsent implements Restorable, Resettable {
         public Done run(Unsent unsent, Turn turn) {
             if (unsent.log != null) {
                 unsent.log.trimTo(unsent.log.end());
+                unsent.bytes = 0;
                 unsent.dismissed.clear();
                 unsent.changed = true;
             }
@@ -136,6 +139,10 @@ public final class Unsent implements Restorable, Resettable {
     private final Address address;
     private final Cache cache;
     private long id;
+
+    /** An estimate once some have expired, since those are taken to be of the average size. */
+    private long bytes;
+
     private @Nullable Log log;
     private final Deque<Mark> marks = new ArrayDeque<>();
     private final Map<String, Long> dismissed = new TreeMap<>();
@@ -162,6 +169,7 @@ public final class Unsent implements Restorable, Resettable {
             in.list(each -> Map.entry(each.text(), each.number()))
                     .forEach(entry -> dismissed.put(entry.getKey(), entry.getValue()));
         }
+        bytes = in.version() > 3 ? in.number() : 0;
     }
 
     @Override
@@ -172,7 +180,9 @@ public final class Unsent implements Restorable, Resettable {
     @Override
     public void onTimer(Turn turn) {
         Log kept = requireNonNull(log);
+        long before = kept.end() - kept.start();
         kept.trimTo(Math.min(marks.remove().end(), kept.end() - KEPT_FOR_GOOD));
+        bytes = Math.round((double) bytes * (kept.end() - kept.start()) / Math.max(1, before));
         dismissed.values().removeIf(position -> position <= kept.start());
         changed = true;
     }
@@ -194,6 +204,7 @@ public final class Unsent implements Restorable, Resettable {
                             .list(
                                     List.copyOf(dismissed.entrySet()),
                                     (entry, out) -> out.text(entry.getKey()).number(entry.getValue()))
+                            .number(bytes)
                             .toBytes());
         }
     }
@@ -203,6 +214,7 @@ public final class Unsent implements Restorable, Resettable {
         requireNonNull(log).release();
         log = null;
         marks.clear();
+        bytes = 0;
         dismissed.clear();
         turn.deletePrefix(Keyspace.resource(id));
         turn.delete(address.rootKey());
@@ -216,5 +228,10 @@ public final class Unsent implements Restorable, Resettable {
     @Override
     public long residentBytes() {
         return BASE_BYTES + dismissed.size() * DISMISSAL_BYTES;
+    }
+
+    @Override
+    public long storedBytes() {
+        return bytes;
     }
 }

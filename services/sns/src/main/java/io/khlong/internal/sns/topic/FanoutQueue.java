@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * signature, or whose copies there is no memory for just now, waits in a log, and so does everything behind it.
  */
 final class FanoutQueue {
-    private static final int VERSION = 1;
+    private static final int VERSION = 2;
     static final long SPACE_CHECK_MILLIS = 1_000;
 
     private static final long BYTES_PER_STEP = 512 << 10;
@@ -71,6 +71,10 @@ final class FanoutQueue {
     private final Map<Long, Waiting> window = new HashMap<>();
 
     private long windowBytes;
+
+    /** Of the entries in the log. Those that the first version stored are not counted. */
+    long logBytes;
+
     private final Reservation windowMemory = new Reservation(MemoryBudget.Use.DISPATCH);
 
     private final Reservation copyMemory = new Reservation(MemoryBudget.Use.COPIES);
@@ -110,6 +114,7 @@ final class FanoutQueue {
             Decoder in = new Decoder(head, VERSION);
             log = new Log(space.tag('l'), cache, in.number(), in.number());
             partsDone = in.integer();
+            logBytes = in.version() < 2 ? 0 : in.number();
         }
         if (store != null) {
             handoffs.outbox.restore(store);
@@ -125,7 +130,9 @@ final class FanoutQueue {
                 && copyMemory.tryEnsure(turn, bytes)) {
             bytesSinceSave += copy(turn, dispatch, null, 0, dispatch.parts());
         } else {
-            log.append(dispatch.encode());
+            byte[] entry = dispatch.encode();
+            log.append(entry);
+            logBytes += entry.length;
             changed = true;
         }
     }
@@ -235,6 +242,7 @@ final class FanoutQueue {
                 partsDone = 0;
                 window.remove(log.start());
                 windowBytes -= head.bytes;
+                logBytes = Math.max(0, logBytes - head.bytes);
                 windowMemory.release(head.heapBytes);
                 log.trimTo(log.start() + 1);
             }
@@ -260,6 +268,7 @@ final class FanoutQueue {
                             .number(log.start())
                             .number(log.end())
                             .number(partsDone)
+                            .number(logBytes)
                             .toBytes());
         }
     }

@@ -215,6 +215,6 @@ public final class TopicMachine extends ResourceMachine<Topic>
 
     @Override
     public long storedBytes() {
-        return resource == null ? 0 : resource.archive.bytes();
+        return (resource == null ? 0 : resource.archive.bytes()) + (fanoutQueue == null ? 0 : fanoutQueue.logBytes);
     }
 }

@@ -13,6 +13,7 @@ import io.khlong.internal.plugin.config.Declared;
 import io.khlong.internal.plugin.config.DeclaredKind;
 import io.khlong.internal.plugin.config.JsonForm;
 import io.khlong.internal.sqs.model.CreateQueueRequest;
+import io.khlong.internal.sqs.model.GetQueueUrlRequest;
 import io.khlong.internal.sqs.model.SetQueueAttributesRequest;
 import io.khlong.internal.sqs.model.SqsErrors;
 import io.khlong.internal.sqs.model.SqsOperations;
@@ -46,6 +47,7 @@ public final class DeclaredQueue implements Declared {
             Map.entry("KmsMasterKeyId", ConfigNode::text),
             Map.entry("KmsDataKeyReusePeriodSeconds", ConfigNode::text),
             Map.entry("SqsManagedSseEnabled", AttributeKeys.FLAG)));
+    private static final String RETENTION = "MessageRetentionPeriod";
     private static final String MAX_RECEIVE_COUNT = "max-receive-count";
 
     private final ConfigScope scope;
@@ -55,6 +57,7 @@ public final class DeclaredQueue implements Declared {
     private final Map<String, String> attributes;
     private final Map<String, String> tags;
     private final @Nullable String redrivePolicy;
+    private final @Nullable String retention;
 
     private DeclaredQueue(ConfigScope scope, ConfigNode node) {
         this.scope = scope;
@@ -65,6 +68,7 @@ public final class DeclaredQueue implements Declared {
                         List.of(DEAD_LETTER_QUEUE, MAX_RECEIVE_COUNT, REDRIVE_POLICY, "fifo", "FifoQueue", "tags")));
         fifo = AttributeKeys.isFifo(section);
         attributes = ATTRIBUTES.in(section);
+        retention = attributes.remove(RETENTION);
         tags = AttributeKeys.tagsIn(section);
         redrivePolicy = redrivePolicy(scope, section);
     }
@@ -99,6 +103,19 @@ public final class DeclaredQueue implements Declared {
         applier.run(scope, KEY, "queue '" + name + "'", section, sqs -> ensure(sqs, attributes, tags));
     }
 
+    @Override
+    public void applyExpiry(Applier applier) {
+        String seconds = retention;
+        if (seconds != null) {
+            applier.run(
+                    scope,
+                    KEY,
+                    "queue '" + name + "'",
+                    section,
+                    sqs -> ensure(sqs, Map.of(RETENTION, seconds), Map.of()));
+        }
+    }
+
     /** Once every queue exists, so that their order does not matter. */
     private void linkDeadLetterQueue(Applier applier) {
         String policy = redrivePolicy;
@@ -127,7 +144,11 @@ public final class DeclaredQueue implements Declared {
         try {
             sqs.call(SqsOperations.CREATE_QUEUE, new CreateQueueRequest(name, typed, wantedTags));
         } catch (AwsException e) {
-            if (!e.code().equals(SqsErrors.QUEUE_NAME_EXISTS)) {
+            // Whatever the error: CreateQueue judges the attributes against the defaults, and not against the queue's.
+            if (Applier.find(
+                            SqsErrors.QUEUE_DOES_NOT_EXIST,
+                            () -> sqs.call(SqsOperations.GET_QUEUE_URL, new GetQueueUrlRequest(name, null)))
+                    .isEmpty()) {
                 throw e;
             }
             sqs.call(SqsOperations.SET_QUEUE_ATTRIBUTES, new SetQueueAttributesRequest(name, typed));

@@ -205,10 +205,15 @@ public final class DeclaredTable implements Declared {
                         .tableName(name)
                         .deletionProtectionEnabled(wanted)
                         .build()));
-        timeToLive.ifPresent(wanted -> setTimeToLive(tables, wanted));
+
         if (!tags.isEmpty()) {
             tables.call(TablesOperations.TAG_RESOURCE, new TagResourceInput(scope.arnOf(KEY, name), tags));
         }
+    }
+
+    @Override
+    public void applyExpiry(Applier applier) {
+        timeToLive.ifPresent(wanted -> run(applier, section, tables -> setTimeToLive(tables, wanted)));
     }
 
     /** An empty name turns it off. */

@@ -105,6 +105,14 @@ final class TableItems implements StatePart {
         tokens.save(writes);
     }
 
+    /** With the copies in its indexes. */
+    long storedBytes() {
+        return rows.bytes()
+                + indexes.values().stream()
+                        .mapToLong(index -> index.items.bytes())
+                        .sum();
+    }
+
     private Key progressKey() {
         return space.tag('p');
     }

@@ -10,6 +10,7 @@ import io.khlong.internal.kit.ResourceMachine;
 import io.khlong.internal.kit.Tags;
 import io.khlong.internal.tables.item.TableError;
 import io.khlong.internal.tables.settings.TableSettings;
+import java.util.function.ObjLongConsumer;
 
 /** One table name, and the table that has it now, if any. */
 public final class TableMachine extends ResourceMachine<Table> implements Resettable, Storing {
@@ -64,6 +65,12 @@ public final class TableMachine extends ResourceMachine<Table> implements Resett
 
     @Override
     public long storedBytes() {
-        return resource == null ? 0 : resource.items.rows.bytes();
+        return resource == null ? 0 : resource.items.storedBytes();
+    }
+
+    @Override
+    public void reportTo(ObjLongConsumer<String> bytesByAccount, Address place) {
+        bytesByAccount.accept(place.account(), storedBytes());
+        bytesByAccount.accept(place.account() + IN_TABLES, storedBytes());
     }
 }

@@ -8,6 +8,7 @@ import io.khlong.internal.plugin.ServicePlugin;
 import io.khlong.internal.plugin.console.Measure;
 import io.khlong.internal.plugin.console.ResourceKind;
 import io.khlong.internal.plugin.console.SeriesSource;
+import io.khlong.internal.server.limits.AccountLimit;
 import io.khlong.internal.server.plugins.Plugins;
 import io.khlong.internal.sqs.message.QueueTarget;
 import io.khlong.internal.system.support.Await;
@@ -33,7 +34,8 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 /** Holds the dashboard, the alert rules and the manual to what a server really reports. */
 class MonitoringFilesTest {
     @RegisterExtension
-    static final TestServer SERVER = new TestServer();
+    static final TestServer SERVER =
+            new TestServer(options -> options.accountLimits(new AccountLimit(100_000, Map.of()), AccountLimit.NONE));
 
     private static final Path FILES = Path.of("../../../deploy/monitoring");
 
@@ -114,6 +116,10 @@ class MonitoringFilesTest {
         raw.kinesis("GetRecords", "{'ShardIterator': '%s'}", iterator);
 
         RawHttp.put(SERVER.endpoint() + "/bucket", "");
+        RawHttp.put(SERVER.endpoint() + "/bucket/small", "x");
+        assertThat(RawHttp.put(SERVER.endpoint() + "/bucket/large", "x".repeat(150_000))
+                        .statusCode())
+                .isEqualTo(503);
         RawHttp.post(SERVER.endpoint().toString(), """
                 {"TableName": "table", "BillingMode": "PAY_PER_REQUEST", "KeySchema": [{"AttributeName": "k", "KeyType": "HASH"}],
                  "AttributeDefinitions": [{"AttributeName": "k", "AttributeType": "S"}]}

@@ -12,6 +12,7 @@ import io.khlong.internal.system.support.Await;
 import io.khlong.internal.system.support.Clients;
 import io.khlong.internal.system.support.RawAws;
 import io.khlong.internal.system.support.RawHttp;
+import io.khlong.internal.system.support.ServerProcess;
 import java.io.IOException;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -23,6 +24,7 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -163,6 +165,106 @@ class AccountLimitsTest {
         assertThat(sendsWith("account-storage-limit: 50kB")).isTrue();
     }
 
+    private long stored() {
+        server.reload().join();
+        return RawAws.JSON
+                .readTree(RawHttp.get(server.endpoint() + "/_khlong/api/v1/status")
+                        .body())
+                .path("storage")
+                .path("usedBytes")
+                .asLong();
+    }
+
+    @Test
+    void anUploadMustFitItsBucketsOwner() throws Exception {
+        start("account-storage-limit: [100kB, 000000000000=none]\naccounts: [{account: '" + OTHER
+                + "', buckets: [theirs]}]");
+
+        assertThat(s3("PUT", "/theirs/large", LARGE + LARGE).body()).contains("SlowDown", OTHER, " of ");
+        assertThat(s3("PUT", "/theirs/first", LARGE).statusCode()).isEqualTo(200);
+        assertThat(s3("PUT", "/theirs/second", LARGE).statusCode()).isEqualTo(503);
+        assertThat(RawHttp.get(server.endpoint() + "/_khlong/metrics").body())
+                .contains("khlong_account_refusals_total{account=\"" + OTHER + "\",limit=\"storage\"} 2.0");
+    }
+
+    @Test
+    void whatIsStoredBesideTheDataCounts() throws Exception {
+        start("""
+            account-storage-limit: 1GB
+            buckets: [files]
+            tables: {items: {partition-key: k, indexes: {copy: {partition-key: k}}}}
+            firehoses: {f: {s3: {bucket: missing}}}
+            """);
+        s3("PUT", "/files/" + "k".repeat(1_000), "");
+        assertThat(stored()).isBetween(1_000L, 1_200L);
+        s3("DELETE", "/files/" + "k".repeat(1_000), "");
+        assertThat(stored()).isZero();
+
+        aws.tables("PutItem", "{'TableName': 'items', 'Item': {'k': {'S': 'a'}, 'v': {'S': '%s'}}}", LARGE);
+        assertThat(stored()).isBetween(120_000L, 121_000L);
+
+        aws.firehose("PutRecord", "{'DeliveryStreamName': 'f', 'Record': {'Data': '%s'}}", LARGE);
+        RawHttp.post(server.endpoint() + "/_khlong/firehose/flush", "");
+        assertThat(stored()).isBetween(165_000L, 167_000L);
+        assertThat(folder.resolve("buckets")).doesNotExist();
+
+        long before = stored();
+        aws.sns("Publish", "PhoneNumber", "+15555550100", "Message", "m".repeat(1_000));
+        Await.until("the unsent text counts", () -> stored() > before + 1_000);
+    }
+
+    @Test
+    void aFullAccountsTablesHaveHeadroomForCheckpoints() throws Exception {
+        start("account-storage-limit: 50kB\nqueues: [q]\ntables: {leases: {partition-key: k}}");
+        aws.sqs("SendMessage", SEND, LARGE);
+        Await.until("sends are refused", () -> !sends());
+        String put = "{'TableName': 'leases', 'Item': {'k': {'S': 'a'}, 'v': {'S': '%s'}}}";
+
+        aws.tables("PutItem", put, "checkpoint");
+        aws.tables("PutItem", put, LARGE.repeat(5));
+
+        assertThat(stored()).isGreaterThan(360_000);
+        assertThatThrownBy(() -> aws.tables("PutItem", put, LARGE.repeat(6)))
+                .hasMessageContaining("ProvisionedThroughputExceeded");
+    }
+
+    @Test
+    void oneAccountCannotUseUpTheMemoryForResources() throws Exception {
+        String limit = "account-request-limit: 100000\n";
+        List<String> arguments = List.of(
+                "serve",
+                "--port=0",
+                "--store=memory",
+                "--data=" + folder,
+                "--config=" + configure(limit + "queues: [q]"));
+        try (ServerProcess small = ServerProcess.launch(
+                                List.of("env", "JAVA_TOOL_OPTIONS=-Xmx64m"), arguments, folder.resolve("log"))
+                        .awaitReady();
+                SqsClient other = Clients.connect(SqsClient.builder(), small.endpoint(), OTHER, Clients.REGION)) {
+            RawAws greedy = new RawAws(small.endpoint());
+            for (int shards : List.of(500, 20, 1)) {
+                assertThatThrownBy(() -> IntStream.range(0, 1_000)
+                                .forEach(n -> greedy.kinesis(
+                                        "CreateStream",
+                                        "{'StreamName': 's%s', 'ShardCount': %s}",
+                                        shards + "-" + n,
+                                        shards)))
+                        .hasMessageContaining("account's share");
+            }
+
+            IntStream.range(0, 10).forEach(n -> other.createQueue(call -> call.queueName("q" + n)));
+            assertThat(other.listQueues().queueUrls()).hasSize(10);
+
+            // The trial has no shares, so this fails only when it is applied.
+            configure(limit + "queues: {q: {message-retention-period: 60}}\nstreams: {late: {shard-count: 100}}");
+            assertThat(RawHttp.post(small.endpoint() + "/_khlong/reload", "").body())
+                    .contains("Partly reloaded", "Applied in full: none", "queue 'q', stream 'late'");
+            assertThat(greedy.sqs("GetQueueAttributes", "{'QueueUrl': 'q', 'AttributeNames': ['All']}")
+                            .toString())
+                    .contains("345600");
+        }
+    }
+
     private boolean sendsWith(String config) throws IOException {
         configure(config);
         server.reload().join();
@@ -186,6 +288,14 @@ class AccountLimitsTest {
         assertThat(aws.sqs("ReceiveMessage", "{'QueueUrl': 'q'}").findValuesAsString("Body"))
                 .containsExactly("m");
         aws.sqs("PurgeQueue", "{'QueueUrl': 'q'}");
+        assertThatThrownBy(() -> aws.sqs(
+                        "ChangeMessageVisibility", "{'QueueUrl': 'q', 'ReceiptHandle': 'x', 'VisibilityTimeout': 1}"))
+                .hasMessageContaining("ReceiptHandleIsInvalid");
+        assertThatThrownBy(() -> aws.kinesis(
+                        "GetShardIterator", "{'StreamName': 's', 'ShardId': '0', 'ShardIteratorType': 'LATEST'}"))
+                .hasMessageContaining("ResourceNotFound");
+        assertThatThrownBy(() -> aws.tables("UpdateItem", "{'TableName': 'leases', 'Key': {'k': {'S': 'a'}}}"))
+                .hasMessageContaining("ResourceNotFound");
         try (SqsClient other = Clients.connect(SqsClient.builder(), server.endpoint(), OTHER, Clients.REGION)) {
             assertThat(other.listQueues().queueUrls()).isEmpty();
         }

@@ -11,6 +11,7 @@ import io.khlong.internal.system.support.TestServer;
 import java.time.Duration;
 import java.util.EnumMap;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -78,12 +79,33 @@ class FanOutTest {
         assertThat(RawHttp.get(SERVER.endpoint() + "/_khlong/api/v1/stream/consumers?name=" + stream.name())
                         .body())
                 .contains("\"type\":\"fanOut\",\"name\":\"reader\"", "\"records\":1,\"age\":7200000");
-        assertThat(RawHttp.get(SERVER.endpoint() + "/_khlong/metrics").body().lines())
-                .filteredOn(line -> line.startsWith("khlong_kinesis_consumer_lag_records")
+        assertThat(lag()).hasLineCount(1).endsWith(" 1.0");
+    }
+
+    @Test
+    void aConsumerIsBehindInEveryShardInWhichItHasNotBeenSeen() throws Exception {
+        stream.put("key", "read");
+        assertThat(lag()).endsWith(" 1.0");
+
+        Subscription subscription = Subscription.open(CLIENTS.get(Protocol.HTTP2), consumer, TRIM_HORIZON);
+        subscription.next();
+        SERVER.advance(Duration.ofMinutes(5));
+        subscription.awaitEnd();
+        stream.put("key", "in the parent");
+        stream.rescale(2);
+        stream.put("key", "in a child");
+        stream.put("other", "in a child");
+
+        assertThat(lag()).endsWith(" 3.0");
+    }
+
+    private String lag() {
+        return RawHttp.get(SERVER.endpoint() + "/_khlong/metrics")
+                .body()
+                .lines()
+                .filter(line -> line.startsWith("khlong_kinesis_consumer_lag_records")
                         && line.contains('"' + stream.name() + '"'))
-                .singleElement()
-                .asString()
-                .endsWith(" 1.0");
+                .collect(Collectors.joining("\n"));
     }
 
     @ParameterizedTest
