@@ -76,6 +76,21 @@ class HandOffTest {
     }
 
     @Test
+    void anOutboxCountsItsEntriesAsStoredUntilTheyAreSettled() {
+        Simulation simulation = new Simulation(1, Simulation.LARGE_CACHE, Workbench.KIND);
+        long held = simulation.call(SENDER, Workbench.asking((bench, turn) -> {
+            bench.outbox().add(Workbench.at("nobody"), new byte[1], new byte[500]);
+            return bench.outbox().storedBytes();
+        }));
+        simulation.runUntilIdle();
+        long left = simulation.call(
+                SENDER, Workbench.asking((bench, turn) -> bench.outbox().storedBytes()));
+
+        assertThat(held).isEqualTo(500);
+        assertThat(left).isZero();
+    }
+
+    @Test
     void aMissingReceiverRefusesAndTheOutboxIsLeftEmpty() {
         Simulation simulation = new Simulation(1, Simulation.LARGE_CACHE, Workbench.KIND);
 

@@ -211,6 +211,16 @@ class AccountLimitsTest {
         long before = stored();
         aws.sns("Publish", "PhoneNumber", "+15555550100", "Message", "m".repeat(1_000));
         Await.until("the unsent text counts", () -> stored() > before + 1_000);
+
+        long withText = stored();
+        RawHttp.post(
+                server.endpoint().toString(),
+                "{\"Namespace\": \"n\", \"MetricData\": [{\"MetricName\": \"m\", \"Value\": 1}]}",
+                "X-Amz-Target",
+                "GraniteServiceVersion20100801.PutMetricData",
+                "Content-Type",
+                "application/x-amz-json-1.0");
+        assertThat(stored()).isGreaterThan(withText);
     }
 
     @Test

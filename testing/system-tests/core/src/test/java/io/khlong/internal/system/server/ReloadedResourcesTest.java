@@ -13,6 +13,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -30,7 +32,6 @@ class ReloadedResourcesTest {
     private void start(String config) throws IOException {
         List<String> flags = List.of(
                 "--port=0",
-                "--store=memory",
                 "--test-controls",
                 "--enforce-policies",
                 "--data=" + folder,
@@ -150,7 +151,22 @@ class ReloadedResourcesTest {
         aws.kinesis("PutRecord", "{'StreamName': 's', 'PartitionKey': 'k', 'Data': 'eA=='}");
         aws.tables("PutItem", "{'TableName': 'items', 'Item': {'id': {'S': 'x'}, 'a': {'S': 'y'}}}");
 
-        assertThat(reload(file.formatted(3, server.endpoint()))).startsWith("200");
+        AtomicBoolean busy = new AtomicBoolean(true);
+        CompletableFuture<Void> traffic = CompletableFuture.runAsync(
+                () -> {
+                    while (busy.get()) {
+                        aws.sns("Publish", "TopicArn", RawAws.arn("sns", "t"), "Message", "m");
+                        aws.sqs("SendMessage", "{'QueueUrl': 'q', 'MessageBody': 'm'}");
+                        aws.sqs("ReceiveMessage", "{'QueueUrl': 'q'}");
+                    }
+                },
+                task -> new Thread(task).start());
+        try {
+            assertThat(reload(file.formatted(3, server.endpoint()))).startsWith("200");
+        } finally {
+            busy.set(false);
+        }
+        traffic.join();
 
         assertThat(attribute("q", "MessageRetentionPeriod")).isEqualTo("300");
         assertThat(aws.kinesis("DescribeStreamSummary", "{'StreamName': 's'}").toString())
