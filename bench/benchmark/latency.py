@@ -95,7 +95,7 @@ def run(options):
 
 def run_cold(options):
     table = Table("A send to a parked long poll, in the first half minute", "Median", "99th percentile")
-    for per_second in PER_SECOND, 10 * PER_SECOND:
+    for per_second in PER_SECOND // 10, PER_SECOND:
         with servers.khlong(options) as server:
             table.add(f"{per_second:,} a second", *summary(milliseconds_of(LongPoll(server.port), 30, per_second)))
     return table

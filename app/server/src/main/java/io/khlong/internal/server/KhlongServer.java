@@ -155,7 +155,7 @@ public final class KhlongServer implements AutoCloseable {
         Store store = StoreEncryption.over(deployment.store(), options.encryptionKeyFile());
         Platform platform = new Platform(
                 http.loops().stream().<Loop>map(NettyLoop::new).toList(),
-                threads("khlong-commit", 1),
+                deployment.store() instanceof MemoryStore ? new InTurnExecutor() : threads("khlong-commit", 1),
                 threads("khlong-read", options.database() == null ? Math.max(2, cores) : Clustered.READERS),
                 deployment.wallClock(),
                 BufferedSecureRandom::new,
