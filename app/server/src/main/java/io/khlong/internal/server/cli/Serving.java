@@ -1,5 +1,7 @@
 package io.khlong.internal.server.cli;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.khlong.internal.server.KhlongServer;
 import io.khlong.internal.server.OfflineStore;
 import io.khlong.internal.server.ServerOptions;
@@ -55,7 +57,8 @@ final class Serving {
                             .normalize());
         }
         System.out.println("Listening on " + endpoint);
-        System.out.println("Console at " + endpoint + "/_khlong/");
+        System.out.println("Console at "
+                + requireNonNullElse(options.publicUrl(), endpoint).toString().replaceFirst("/+$", "") + "/_khlong/");
     }
 
     private static void stop(KhlongServer server) {
