@@ -147,6 +147,8 @@ public final class Log {
             writes.put(space.number(chunk.last()), chunk.pack());
             if (readersBehind) {
                 chunksByFirst.remove(chunk.first);
+            } else if (chunk.spent) {
+                chunk.spend();
             } else {
                 chunk.use();
             }
@@ -225,6 +227,9 @@ public final class Log {
         /** It was appended, and has not been asked for. */
         private boolean unread;
 
+        /** It has been read to its end, which can happen before it is saved. */
+        private boolean spent;
+
         private int count;
         private int bytes;
         private @Nullable List<byte[]> filling;
@@ -247,6 +252,7 @@ public final class Log {
 
         void add(byte[] entry) {
             requireNonNull(filling).add(entry);
+            spent = false;
             count++;
             bytes += entry.length;
         }
@@ -294,6 +300,7 @@ public final class Log {
         }
 
         void spend() {
+            spent = true;
             cache.useSpent(this, heapBytes());
         }
 
