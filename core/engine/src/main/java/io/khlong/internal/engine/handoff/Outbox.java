@@ -194,7 +194,7 @@ public final class Outbox implements StatePart {
         long number = link.log.start();
         for (Link.Parcel parcel : link.travelling) {
             link.storedBytes = Math.max(0, link.storedBytes - parcel.payload().length);
-            settlements.add(new Sender.Settlement(parcel.note(), parcel.payload(), refusals.get(number++)));
+            settlements.add(Sender.Settlement.of(parcel.note(), parcel.payload(), refusals.get(number++)));
         }
         owner.settled(turn, receiver, settlements);
         link.log.trimTo(number);

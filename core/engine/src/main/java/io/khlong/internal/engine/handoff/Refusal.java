@@ -9,7 +9,7 @@ public record Refusal(Cause cause, String detail) {
         DENIED,
         TOO_LARGE,
         INVALID,
-        /** A FIFO queue has dropped it as a repeat of a recent message. Its sender has nothing more to do. */
+        /** A FIFO queue has dropped it as a repeat of a recent message. Its sender is told that as a success. */
         DUPLICATE
     }
 }

@@ -8,8 +8,22 @@ import org.jspecify.annotations.Nullable;
 
 /** A machine that hands entries to other machines. */
 public interface Sender extends Machine {
-    /** What became of an entry: the receiver has committed it, unless there is a refusal. */
-    record Settlement(byte[] note, byte[] payload, @Nullable Refusal refusal) {}
+    /**
+     * What became of an entry: the sender has nothing more to do, unless there is a refusal.
+     *
+     * @param duplicate what the receiver said, if it dropped the entry as a repeat of one that it already had
+     */
+    record Settlement(
+            byte[] note,
+            byte[] payload,
+            @Nullable Refusal refusal,
+            @Nullable String duplicate) {
+        static Settlement of(byte[] note, byte[] payload, @Nullable Refusal answer) {
+            return answer != null && answer.cause() == Refusal.Cause.DUPLICATE
+                    ? new Settlement(note, payload, null, answer.detail())
+                    : new Settlement(note, payload, answer, null);
+        }
+    }
 
     /** Null while the resource does not exist. */
     @Nullable

@@ -102,6 +102,20 @@ class HandOffTest {
         assertThat(simulation.store().rowsUnder(outbox)).as("only its counter").isEqualTo(1);
     }
 
+    @Test
+    void noSenderIsToldOfADuplicateAsARefusal() {
+        Simulation simulation = new Simulation(1, Simulation.LARGE_CACHE, Workbench.KIND);
+        simulation.call(RECEIVERS.get(0), doing((bench, turn) -> {
+            bench.refusing = true;
+            bench.cause = Refusal.Cause.DUPLICATE;
+        }));
+
+        simulation.call(SENDER, send(RECEIVERS.get(0), "hello"));
+        simulation.runUntilIdle();
+
+        assertThat(simulation.call(SENDER, readLog())).containsExactly("hello needless");
+    }
+
     private static Command<Workbench, Done> send(Address receiver, String text) {
         return doing((bench, turn) -> bench.outbox().add(receiver, text.getBytes(UTF_8), text.getBytes(UTF_8)));
     }

@@ -68,6 +68,8 @@ public final class Workbench implements Sender, Receiver {
     /** While true, every payload that arrives is refused. It is not stored. */
     public boolean refusing;
 
+    public Refusal.Cause cause = Refusal.Cause.DENIED;
+
     private final Address address;
     private final Inbox inbox;
     private final Outbox outbox;
@@ -153,7 +155,7 @@ public final class Workbench implements Sender, Receiver {
         Map<Integer, Refusal> refusals = new HashMap<>();
         for (int i = 0; i < payloads.size(); i++) {
             if (refusing) {
-                refusals.put(i, new Refusal(Refusal.Cause.DENIED, "no"));
+                refusals.put(i, new Refusal(cause, "no"));
             } else {
                 log.append(payloads.get(i));
             }
@@ -171,7 +173,7 @@ public final class Workbench implements Sender, Receiver {
     public void settled(Turn turn, Address receiver, List<Settlement> settlements) {
         for (Settlement settlement : settlements) {
             String fate = settlement.refusal() == null
-                    ? "taken"
+                    ? (settlement.duplicate() == null ? "taken" : "needless")
                     : settlement.refusal().cause().name();
             log.append((new String(settlement.note(), UTF_8) + " " + fate).getBytes(UTF_8));
         }

@@ -124,8 +124,8 @@ final class Handoffs {
             }
             DeliveryNote note = DeliveryNote.decode(settlement.note());
             Refusal refusal = settlement.refusal();
-            if (refusal == null || refusal.cause() == Refusal.Cause.DUPLICATE) {
-                noteSuccess(now, note, refusal);
+            if (refusal == null) {
+                noteSuccess(now, note, settlement.duplicate());
                 done(note);
             } else {
                 DeliveryFailure failure = note.failure(now, refusal);
@@ -136,7 +136,7 @@ final class Handoffs {
     }
 
     /** A courier reports for itself, once its subscriber has answered. */
-    private void noteSuccess(long now, DeliveryNote note, @Nullable Refusal duplicate) {
+    private void noteSuccess(long now, DeliveryNote note, @Nullable String duplicate) {
         if (note.leg() == DeliveryNote.Leg.QUEUE || note.leg() == DeliveryNote.Leg.STREAM) {
             String answer =
                     note.leg() == DeliveryNote.Leg.QUEUE ? "The queue took it." : "The delivery stream took it.";
@@ -144,7 +144,7 @@ final class Handoffs {
                     now,
                     note.messageId(),
                     note.subscriptionId(),
-                    duplicate == null ? answer : duplicate.detail(),
+                    duplicate == null ? answer : duplicate,
                     duplicate != null));
         }
     }
