@@ -13,10 +13,8 @@ import io.khlong.internal.plugin.console.StatusCollector;
 import io.khlong.internal.plugin.console.ViewRequest;
 import io.khlong.internal.wire.http.Response;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** The questions that the page asks. None changes anything: the page acts through the AWS APIs, like any client. */
@@ -53,8 +51,14 @@ public record ConsoleApi(StatusCollector statuses, List<ResourceKind<?>> kinds) 
             String within = requireNonNullElse(request.parameter("within"), "");
             return inventory(request)
                     .thenApplyAsync(
-                            found -> ResourceMap.membersOf(id, found, wantedBy(request), containing(within)),
+                            found ->
+                                    ResourceMap.membersOf(id, found, wantedBy(request), WantedNames.containing(within)),
                             statuses.background());
+        }
+        if (path.length == 1 && path[0].equals("neighbours")) {
+            String kind = request.required("kind");
+            String name = request.required("name");
+            return inventory(request).thenApplyAsync(found -> Neighbours.of(found, kind, name), statuses.background());
         }
         if (path.length == 1 && path[0].equals("health")) {
             return completedFuture(ServerHealth.of(statuses.engine()));
@@ -79,13 +83,8 @@ public record ConsoleApi(StatusCollector statuses, List<ResourceKind<?>> kinds) 
         return new Inventory(statuses, request.account(), request.region()).fill(kinds, wantedBy(request));
     }
 
-    private static Predicate<String> wantedBy(AdminRequest request) {
+    private static WantedNames wantedBy(AdminRequest request) {
         String exact = request.parameter("name");
-        return exact != null ? exact::equals : containing(ViewRequest.searchIn(request));
-    }
-
-    private static Predicate<String> containing(String text) {
-        String lower = text.toLowerCase(Locale.ROOT);
-        return name -> name.toLowerCase(Locale.ROOT).contains(lower);
+        return exact != null ? WantedNames.exactly(exact) : WantedNames.containing(ViewRequest.searchIn(request));
     }
 }

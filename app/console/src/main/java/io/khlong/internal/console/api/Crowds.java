@@ -3,7 +3,6 @@ package io.khlong.internal.console.api;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import io.khlong.internal.kit.Arn;
 import io.khlong.internal.kit.Digests;
 import io.khlong.internal.plugin.console.ResourceLink;
 import java.util.ArrayList;
@@ -59,7 +58,7 @@ final class Crowds {
 
     /** The members of each crowd, by an id that stays the same for as long as the part that they play does. */
     Map<String, List<String>> fold() {
-        Map<String, String> kinds = keys(this::kindOf);
+        Map<String, String> kinds = keys(inventory::kindOf);
         Map<String, String> roles = refined(kinds, kinds);
         Map<String, String> places = roles;
         // Two rounds reach the dead-letter queues of a topic's queues.
@@ -76,17 +75,7 @@ final class Crowds {
                 .map(Supplier::get)
                 .filter(crowds -> linkedNodesLeftBy(crowds) <= MAX_DRAWN)
                 .findFirst()
-                .orElseGet(() -> crowdsOf(keys(id -> kindOf(id) + (takesDeadLetters(id) ? " dead" : "")), 2));
-    }
-
-    /** A resource's kind, or else the start of the id of something that is outside or missing. */
-    String kindOf(String id) {
-        Inventory.Item item = inventory.byId.get(id);
-        if (item != null) {
-            return item.kind();
-        }
-        Arn arn = Arn.parse(id);
-        return arn == null ? id.split(":", 2)[0] + ":" : "arn:" + arn.service();
+                .orElseGet(() -> crowdsOf(keys(id -> inventory.kindOf(id) + (takesDeadLetters(id) ? " dead" : "")), 2));
     }
 
     private boolean takesDeadLetters(String id) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.khlong.internal.engine.machine.Address;
 import io.khlong.internal.engine.store.StoreReader;
+import io.khlong.internal.kit.Arn;
 import io.khlong.internal.kit.NameIndex;
 import io.khlong.internal.plugin.console.Measure;
 import io.khlong.internal.plugin.console.ResourceKind;
@@ -15,10 +16,14 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Queue;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Predicate;
@@ -59,6 +64,7 @@ final class Inventory {
     boolean complete = true;
 
     private final Queue<Overview.SetAside> setAside = new ConcurrentLinkedQueue<>();
+    private final NavigableMap<String, String> givers = new TreeMap<>();
     private final StatusCollector statuses;
     private final String account;
     private final String region;
@@ -70,12 +76,15 @@ final class Inventory {
     }
 
     /** Those with a wanted name are asked however many others there are. */
-    CompletableFuture<Inventory> fill(List<ResourceKind<?>> kinds, Predicate<String> wanted) {
+    CompletableFuture<Inventory> fill(List<ResourceKind<?>> kinds, WantedNames wanted) {
         CompletableFuture<Void> steps = CompletableFuture.allOf();
         for (ResourceKind<?> kind : kinds) {
             steps = steps.thenCompose(done -> add(kind, wanted));
         }
-        return steps.thenApply(done -> this);
+        return steps.thenApply(done -> {
+            linkGivers();
+            return this;
+        });
     }
 
     long now() {
@@ -93,6 +102,38 @@ final class Inventory {
                 .toList();
     }
 
+    /** Also of a resource that is set aside. It is empty if there is no such resource. */
+    String idOf(String kind, String name) {
+        return byId.values().stream()
+                .filter(item -> item.kind().equals(kind) && item.name().equals(name))
+                .map(Item::id)
+                .findAny()
+                .orElseGet(() -> setAside.stream()
+                        .filter(each -> each.kind().equals(kind) && each.name().equals(name))
+                        .map(Overview.SetAside::id)
+                        .findAny()
+                        .orElse(""));
+    }
+
+    /** A resource's kind, or else the start of the id of something that is outside or missing. */
+    String kindOf(String id) {
+        Item item = byId.get(id);
+        if (item != null) {
+            return item.kind();
+        }
+        Arn arn = Arn.parse(id);
+        return arn == null ? id.split(":", 2)[0] + ":" : "arn:" + arn.service();
+    }
+
+    String nameOf(String id) {
+        Item item = byId.get(id);
+        if (item != null) {
+            return requireNonNullElse(item.title(), item.name());
+        }
+        Arn arn = Arn.parse(id);
+        return arn == null ? id.substring(id.indexOf(':') + 1) : arn.resource();
+    }
+
     /** Leaves out the ids of things that are outside, or do not exist. */
     List<ResourceSummary> nodesOf(Collection<String> ids) {
         return ids.stream()
@@ -102,14 +143,15 @@ final class Inventory {
                 .toList();
     }
 
-    private <S> CompletableFuture<Void> add(ResourceKind<S> kind, Predicate<String> wanted) {
+    private <S> CompletableFuture<Void> add(ResourceKind<S> kind, WantedNames wanted) {
         return statuses.engine()
                 .read(store -> addressesOf(kind, wanted, store))
                 .thenCompose(addresses -> statuses.take(
                         addresses,
                         kind.status(true),
-                        (address, explanation) ->
-                                setAside.add(new Overview.SetAside(kind.name(), address.name(), explanation))))
+                        (address, explanation) -> setAside.add(
+                                new Overview.SetAside(kind.arn(address), kind.name(), address.name(), explanation))))
+                .thenCompose(entries -> MoreLinks.addTo(entries, kind, wanted, statuses))
                 .thenComposeAsync(
                         entries -> {
                             add(kind, entries);
@@ -169,8 +211,25 @@ final class Inventory {
                             kind.trouble(status) != null,
                             () -> ResourceSummary.of(kind, address, status)));
             links.addAll(kind.links(address, status));
+            String prefix = kind.numberPrefix(status);
+            if (prefix != null) {
+                givers.put(ResourceLink.giverOf(prefix), id);
+            }
         }
         totals.put(kind.name(), new Overview.Totals(entries.size(), sums));
+    }
+
+    /** Finds the resources that links know only by a number. A link whose number is from none here is dropped. */
+    private void linkGivers() {
+        Set<ResourceLink> found = new LinkedHashSet<>();
+        for (ResourceLink link : links) {
+            Map.Entry<String, String> giver = link.isFromGiver() ? givers.floorEntry(link.from()) : null;
+            if (giver != null && link.from().startsWith(giver.getKey())) {
+                found.add(new ResourceLink(giver.getValue(), link.to(), link.type(), link.note(), link.count()));
+            }
+        }
+        links.removeIf(ResourceLink::isFromGiver);
+        links.addAll(found);
     }
 
     private void addParts(String kind, List<ResourceParts.Part> parts) {

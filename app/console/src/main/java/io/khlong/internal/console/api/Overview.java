@@ -23,7 +23,7 @@ record Overview(
         List<SetAside> setAside,
         boolean complete) {
     /** A resource that cannot be loaded, and so has no node. */
-    record SetAside(String kind, String name, String explanation) {}
+    record SetAside(String id, String kind, String name, String explanation) {}
 
     /** How many resources of a kind there are, and the sums of their numbers. Of ages it has the highest. */
     record Totals(int count, Map<String, Long> numbers) {}

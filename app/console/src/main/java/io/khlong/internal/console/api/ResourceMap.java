@@ -2,7 +2,6 @@ package io.khlong.internal.console.api;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.khlong.internal.kit.Arn;
 import io.khlong.internal.kit.admin.AdminReplies;
 import io.khlong.internal.plugin.console.ResourceLink;
 import io.khlong.internal.plugin.console.ResourceSummary;
@@ -39,7 +38,7 @@ record ResourceMap(
     /**
      * One node for many.
      *
-     * @param kind as {@link Crowds#kindOf}
+     * @param kind as {@link Inventory#kindOf}
      * @param prefix what all their names start with
      * @param numbers the sums of theirs
      */
@@ -56,7 +55,7 @@ record ResourceMap(
         List<Crowd> crowds = new ArrayList<>();
         selection.crowds.fold().forEach((id, members) -> {
             members.forEach(member -> crowdOf.put(member, id));
-            crowds.add(describe(id, selection.crowds.kindOf(members.get(0)), members, inventory));
+            crowds.add(describe(id, inventory.kindOf(members.get(0)), members, inventory));
         });
         Map<List<?>, ResourceLink> links = new LinkedHashMap<>();
         for (ResourceLink link : selection.links) {
@@ -86,7 +85,7 @@ record ResourceMap(
             throw AdminReplies.NOT_FOUND.because("The map has changed, and no longer has this group.");
         }
         List<String> found = members.stream()
-                .filter(id -> within.test(nameOf(id, inventory)))
+                .filter(id -> within.test(inventory.nameOf(id)))
                 .sorted(Comparator.comparing(inventory.byId::get, Comparator.nullsLast(Inventory.Item.BUSIEST_FIRST)))
                 .toList();
         Set<String> listed = new LinkedHashSet<>(found.subList(0, Math.min(MAX_LISTED, found.size())));
@@ -141,19 +140,10 @@ record ResourceMap(
             troubled += node.trouble() == null ? 0 : 1;
         }
         String prefix = members.stream()
-                .map(member -> nameOf(member, inventory))
+                .map(inventory::nameOf)
                 .reduce(ResourceMap::commonStart)
                 .orElse("");
         return new Crowd(id, kind, members.size(), troubled, prefix, numbers);
-    }
-
-    private static String nameOf(String id, Inventory inventory) {
-        Inventory.Item item = inventory.byId.get(id);
-        if (item != null) {
-            return requireNonNullElse(item.title(), item.name());
-        }
-        Arn arn = Arn.parse(id);
-        return arn == null ? id.substring(id.indexOf(':') + 1) : arn.resource();
     }
 
     private static String commonStart(String one, String other) {

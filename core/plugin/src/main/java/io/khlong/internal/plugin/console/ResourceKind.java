@@ -39,6 +39,21 @@ public interface ResourceKind<S> {
 
     List<ResourceLink> links(Address address, S status);
 
+    /** How many of its links the status has no room for. */
+    default int linksLeftOut(S status) {
+        return 0;
+    }
+
+    /** A status with room for this many more links, of which it has only those that mention the text. */
+    default Command<?, Optional<S>> statusWithMoreLinks(int more, String text) {
+        return status(true);
+    }
+
+    /** What the {@linkplain ResourceLink#giverOf numbers that it gives} start with, which tells them from others'. */
+    default @Nullable String numberPrefix(S status) {
+        return null;
+    }
+
     /** Answers one of the page's questions about a resource. The empty name asks for its summary. */
     CompletableFuture<? extends Record> view(String name, ViewRequest request);
 

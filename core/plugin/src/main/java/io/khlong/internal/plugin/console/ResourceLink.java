@@ -13,6 +13,8 @@ public record ResourceLink(
         Type type,
         String note,
         @Nullable Long count) {
+    private static final String GIVER = "giver:";
+
     public enum Type {
         SUBSCRIPTION,
         PENDING,
@@ -20,6 +22,15 @@ public record ResourceLink(
         DEAD_LETTER,
         SOURCE,
         DESTINATION
+    }
+
+    /** For a start that is known only by a number that it gave, as a stream is by a checkpoint. */
+    public static String giverOf(String number) {
+        return GIVER + number;
+    }
+
+    public boolean isFromGiver() {
+        return from.startsWith(GIVER);
     }
 
     /** For an end that is a URL, whose path and query can be its secret. */

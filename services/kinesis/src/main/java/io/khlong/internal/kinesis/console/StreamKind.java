@@ -12,6 +12,7 @@ import io.khlong.internal.plugin.console.ResourceParts;
 import io.khlong.internal.plugin.console.ViewRequest;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /** Kinesis data streams. */
 public final class StreamKind implements ResourceKind<StreamStatus> {
@@ -117,6 +118,11 @@ public final class StreamKind implements ResourceKind<StreamStatus> {
     @Override
     public List<ResourceParts<StreamStatus>> parts() {
         return List.of(new StreamQueueParts());
+    }
+
+    @Override
+    public @Nullable String numberPrefix(StreamStatus status) {
+        return status.numberPrefix();
     }
 
     @Override

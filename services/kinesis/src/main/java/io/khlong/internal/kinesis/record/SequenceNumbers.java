@@ -54,6 +54,11 @@ public final class SequenceNumbers {
                 : -1;
     }
 
+    /** The digits that the numbers of all the stream's shards start with. */
+    public String streamPrefix() {
+        return new String(first, 0, STREAM_END, ISO_8859_1);
+    }
+
     public boolean isOfSameStream(String number) {
         return sharesDigits(number, STREAM_END);
     }

@@ -117,6 +117,11 @@ public final class Shards {
     }
 
     /** Open and closed. */
+    /** What all its sequence numbers start with. */
+    public String numberPrefix() {
+        return new SequenceNumbers(createdAt, streamId, 0).streamPrefix();
+    }
+
     public int count() {
         return byIndex.size();
     }

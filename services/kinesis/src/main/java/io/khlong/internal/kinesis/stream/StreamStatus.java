@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A stream's size and traffic. The names of its queues are null if a node of an earlier release answered. */
+/** A stream's size and traffic. Its queues and number prefix are null if a node of an earlier release answered. */
 public record StreamStatus(
         Status status,
         boolean onDemand,
@@ -15,7 +15,8 @@ public record StreamStatus(
         List<String> consumers,
         StreamTraffic.Totals traffic,
         @Nullable List<String> queues,
-        long bytes) {
+        long bytes,
+        @Nullable String numberPrefix) {
     /** Replies with nothing if the stream does not exist. */
     public record Get() implements Command<StreamMachine, Optional<StreamStatus>> {
         @Override
@@ -30,7 +31,8 @@ public record StreamStatus(
                             stream.queues.all().stream()
                                     .map(queue -> queue.definition.name())
                                     .toList(),
-                            machine.storedBytes()));
+                            machine.storedBytes(),
+                            stream.shards.numberPrefix()));
         }
     }
 }

@@ -147,12 +147,22 @@ public final class TopicKind implements ResourceKind<TopicStatus> {
                         null));
             }
         }
-        int more = status.confirmed() + status.pending() - status.subscribers().size();
+        int more = linksLeftOut(status);
         if (more > 0) {
             links.add(new ResourceLink(
                     topic, "more:" + more + " more of " + address.name(), ResourceLink.Type.SUBSCRIPTION, "", null));
         }
         return links;
+    }
+
+    @Override
+    public int linksLeftOut(TopicStatus status) {
+        return status.confirmed() + status.pending() - status.subscribers().size();
+    }
+
+    @Override
+    public TopicStatus.Get statusWithMoreLinks(int more, String text) {
+        return new TopicStatus.Get(MAX_LINKS + more, text);
     }
 
     @Override

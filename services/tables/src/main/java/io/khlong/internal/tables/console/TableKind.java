@@ -12,6 +12,7 @@ import io.khlong.internal.tables.table.TableStatus;
 import io.khlong.internal.tables.table.Tables;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 
 /** Tables. The page reads their items through the API. */
 public final class TableKind implements ResourceKind<TableStatus> {
@@ -77,7 +78,7 @@ public final class TableKind implements ResourceKind<TableStatus> {
 
     @Override
     public TableStatus.Get status(boolean withLinks) {
-        return new TableStatus.Get();
+        return new TableStatus.Get(withLinks);
     }
 
     @Override
@@ -87,7 +88,11 @@ public final class TableKind implements ResourceKind<TableStatus> {
 
     @Override
     public List<ResourceLink> links(Address address, TableStatus status) {
-        return List.of();
+        return Stream.ofNullable(status.checkpoints())
+                .flatMap(List::stream)
+                .map(checkpoint -> new ResourceLink(
+                        ResourceLink.giverOf(checkpoint), arn(address), ResourceLink.Type.SOURCE, "leases", null))
+                .toList();
     }
 
     @Override

@@ -1,6 +1,11 @@
 // What the forms for new resources share.
 
-export const NAME = { name: "name", label: "Name", required: true };
+export const NAME = {
+  name: "name",
+  label: "Name",
+  required: true,
+  api: ["StreamName", "DeliveryStreamName", "TableName", "QueueName"],
+};
 export const FIFO = [
   { name: "fifo", type: "checkbox", label: "FIFO: in order within each group, and without duplicates" },
   {

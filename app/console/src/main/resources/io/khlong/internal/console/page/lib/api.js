@@ -40,11 +40,24 @@ export async function request(method, path, parameters = {}) {
 }
 
 export async function jsonOf(call, messageOf) {
-  const response = await call.catch(() => Promise.reject(new Error("Khlong is not answering.")));
-  const reply = await response.json().catch(() => ({}));
-  if (!response.ok) {
-    const { status } = response;
-    throw Object.assign(new Error(messageOf(reply) ?? `Khlong answered ${status}.`), { status });
+  const response = await succeeded(call, (text) => messageOf(objectIn(text)));
+  return objectIn(await response.text());
+}
+
+function objectIn(text) {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return {};
   }
-  return reply;
+}
+
+/** The response, or else an error with its `status` and the message that `messageIn` finds in its body. */
+export async function succeeded(call, messageIn) {
+  const response = await call.catch(() => Promise.reject(new Error("Khlong is not answering.")));
+  const { ok, status } = response;
+  if (!ok) {
+    throw Object.assign(new Error(messageIn(await response.text()) ?? `Khlong answered ${status}.`), { status });
+  }
+  return response;
 }

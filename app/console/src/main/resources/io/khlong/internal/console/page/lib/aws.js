@@ -26,8 +26,8 @@ export function queueArn(text) {
   return text.startsWith("arn:") ? text : arnOf("sqs", text);
 }
 
-export function base64(text) {
-  return btoa(Array.from(new TextEncoder().encode(text), (byte) => String.fromCharCode(byte)).join(""));
+export function base64(bytes) {
+  return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
 }
 
 export function jsonApi(target, version) {
@@ -38,10 +38,14 @@ export function jsonApi(target, version) {
     );
 }
 
+/** The page's calls are not signed, so they name the account and region in headers. */
+export function scoped(headers) {
+  return { ...headers, "X-Khlong-Account": scope.account, "X-Khlong-Region": scope.region };
+}
+
 /** The reply has `isDuplicate` if a FIFO queue or topic has dropped the message. */
 export async function post(headers, body) {
-  const scoped = { ...headers, "X-Khlong-Account": scope.account, "X-Khlong-Region": scope.region };
-  const call = fetch(urlOf("aws"), { method: "POST", headers: scoped, body });
+  const call = fetch(urlOf("aws"), { method: "POST", headers: scoped(headers), body });
   const reply = await jsonOf(call, (failure) => failure.message ?? failure.Error?.Message ?? failure.error);
   return (await call).headers.has("X-Khlong-Duplicate") ? { ...reply, isDuplicate: true } : reply;
 }

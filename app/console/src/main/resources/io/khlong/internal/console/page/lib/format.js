@@ -57,10 +57,8 @@ export function time(millis) {
 }
 
 /** The first few names, and how many more there are. */
-export function listed(names) {
+export function listed(names, total = names.length) {
   const shown =
-    names.length > MAX_LISTED
-      ? [...names.slice(0, MAX_LISTED - 1), `${count(names.length - MAX_LISTED + 1)} more`]
-      : names;
+    total > MAX_LISTED ? [...names.slice(0, MAX_LISTED - 1), `${count(total - MAX_LISTED + 1)} more`] : names;
   return LIST.format(shown);
 }

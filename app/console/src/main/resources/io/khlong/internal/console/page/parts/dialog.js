@@ -31,13 +31,15 @@ export function caution(text) {
 /**
  * Asks for the values of some fields (see form.js), and stays open to show the error if `submit` fails. What that
  * returns is shown as a notice. `warn` takes the same values and may give a warning, or a list of them: `submit` then
- * runs only when the user has seen them and insists. `cautions` are warnings that are known from the start.
+ * runs only when the user has seen them and insists. `cautions` are warnings that are known from the start. `submit`
+ * also gets a signal that aborts if the dialog is closed.
  */
 export function formDialog({ title, intro, cautions = [], fields: listed = [], action, danger = false, warn, submit }) {
   const fields = listed.filter(Boolean);
   const labels = fields.map(fieldOf);
   const alert = h("div", { role: "alert", class: "alerts" });
   const go = h("button", {});
+  const closed = new AbortController();
   let hasWarned = false;
   let isBusy = false;
 
@@ -70,7 +72,7 @@ export function formDialog({ title, intro, cautions = [], fields: listed = [], a
       // What is typed meanwhile must not pass under a warning about other values.
       showWarnings(asked === JSON.stringify(valuesOf(form, fields)) ? warnings : []);
     } else if (dialog.open) {
-      const outcome = await submit(values);
+      const outcome = await submit(values, closed.signal);
       dialog.close();
       if (outcome) {
         notify(outcome.text ?? outcome, outcome.tone);
@@ -94,7 +96,7 @@ export function formDialog({ title, intro, cautions = [], fields: listed = [], a
     if (!isBusy) {
       // A button that is disabled outright loses the keyboard's focus.
       go.ariaDisabled = isBusy = true;
-      await run().catch((failure) => showFailure(blame(failure, fields)));
+      await run().catch((failure) => showFailure(blame(failure, applying(), valuesOf(form, fields))));
       go.ariaDisabled = isBusy = false;
       refreshAll();
     }
@@ -112,6 +114,7 @@ export function formDialog({ title, intro, cautions = [], fields: listed = [], a
   form.addEventListener("input", oninput, { capture: true });
   oninput();
   const dialog = openDialog(title, form);
+  dialog.addEventListener("close", () => closed.abort());
 }
 
 /**

@@ -18,6 +18,10 @@ import { exact } from "../lib/format.js";
 /** It repeats the value in the API's form, which the user has not seen. */
 const SQS_PREAMBLE = /^Value .* for parameter (\w+) is invalid\. Reason: /s;
 
+/** The other services' words for a value that breaks a rule. It matches the first rule, and the end of its path. */
+const CONSTRAINT =
+  /^\d+ validation errors? detected: .*?(\w+)' failed to satisfy constraint: Member (.*?)(?:; Value .*)?$/s;
+
 /** A failure that one field is to blame for. */
 export class FieldError extends Error {
   constructor(name, message) {
@@ -104,13 +108,24 @@ export function check(form, field) {
 }
 
 /** The server names a parameter as the API does. The user knows it by its label. */
-export function blame(failure, fields) {
+export function blame(failure, fields, values) {
   if (failure instanceof FieldError) {
     return failure;
   }
   // A name such as "body" is also a plain word.
   const apiNames = (field) => [field.api ?? (/^[A-Z]/.test(field.name) ? field.name : [])].flat();
-  const byName = new Map(fields.flatMap((field) => apiNames(field).map((name) => [name, field])));
+  // Two fields can have one name in the API. The last to enter the map wins: the first whose value is quoted, if any is.
+  const isQuoted = ({ name }) => Boolean(values[name]) && failure.message.includes(`${values[name]}'`);
+  const ranked = fields.toReversed().sort((a, b) => isQuoted(a) - isQuoted(b));
+  const byName = new Map(ranked.flatMap((field) => apiNames(field).map((name) => [name, field])));
+  const [, member, rule] = failure.message.match(CONSTRAINT) ?? [];
+  const broken = byName.get([...byName.keys()].find((name) => name.toLowerCase() === member?.toLowerCase()));
+  if (broken) {
+    return new FieldError(
+      broken.name,
+      `${broken.label} ${rule.replace("satisfy regular expression pattern:", "match")}`,
+    );
+  }
   let first;
   const words = failure.message.replace(SQS_PREAMBLE, "$1: ").replace(/\w+/g, (word) => {
     first ??= byName.get(word);

@@ -72,8 +72,12 @@ function summary([{ clustered, disk: space, ...numbers }, { ready, nodes: total 
 
 function memory({ pools, clustered }) {
   const columns = [
-    ["Budget for", ({ use }) => USES[use] ?? use],
-    ["Share in use", (pool) => meter(pool.usedBytes / pool.limitBytes, "Of this part of the memory budget")],
+    ["Budget for", ({ use }) => USES[use] ?? use, "roomy"],
+    [
+      "Share in use",
+      (pool) => meter(pool.usedBytes / pool.limitBytes, "Of this part of the memory budget"),
+      "unbroken",
+    ],
     ["In use", (pool) => bytes(pool.usedBytes), "number"],
     ["Limit", (pool) => bytes(pool.limitBytes), "number"],
     ["Waiting for it", (pool) => (pool.waiters ? badge(count(pool.waiters), "warn") : "0"), "number"],
@@ -87,7 +91,7 @@ function memory({ pools, clustered }) {
 function disk([{ disk: space, diskRefusals }, { totals }]) {
   const kinds = Object.keys(KINDS).filter((kind) => totals[kind]?.numbers.bytes != null);
   const columns = [
-    [`Stored in ${scope.account} ${scope.region}`, (kind) => h("a", { href: href(kind) }, KINDS[kind].title)],
+    ["Stored", (kind) => h("a", { href: href(kind) }, KINDS[kind].title)],
     ["Resources", (kind) => count(totals[kind].count), "number"],
     ["Data", (kind) => bytes(totals[kind].numbers.bytes), "number"],
   ];
@@ -104,6 +108,7 @@ function disk([{ disk: space, diskRefusals }, { totals }]) {
         "div",
         { class: "divided" },
         table(columns, kinds, (kind) => kind),
+        footnote(`In the account ${scope.account} and the region ${scope.region}.`),
       ),
   ];
 }

@@ -1,6 +1,6 @@
-import { cautionsAbout } from "../actions/in-use.js";
+import { deleteDialog } from "../actions/delete.js";
 import { plural } from "../lib/format.js";
-import { go, scope } from "../lib/route.js";
+import { scope } from "../lib/route.js";
 import { caution, confirmDialog, formDialog } from "../parts/dialog.js";
 import { s3 } from "./api.js";
 
@@ -10,17 +10,18 @@ export async function createBucket({ name }) {
   return name;
 }
 
-export async function destroyBucket(name) {
-  const cautions = await cautionsAbout("bucket", name, ({ numbers }, { fedBy }) => [
-    numbers.objects > 0 && `It has ${plural(numbers.objects, "object")}. Only an empty bucket can be deleted.`,
-    fedBy("firehose") && `These Firehoses write to it: ${fedBy("firehose")}.`,
-    fedBy("trigger") && `These triggers send their failures to it: ${fedBy("trigger")}.`,
-  ]);
-  async function submit() {
-    await s3("DELETE", { bucket: name });
-    go("bucket");
-  }
-  confirmDialog("Delete", name, "The bucket and its settings are deleted.", submit, cautions);
+export function destroyBucket(name) {
+  return deleteDialog({
+    kind: "bucket",
+    name,
+    consequence: "The bucket and its settings are deleted.",
+    cautions: ({ objects }, { writers }) => [
+      objects > 0 && `It has ${plural(objects, "object")}, and cannot be deleted until you empty it.`,
+      writers("firehose") && `These Firehoses write to it: ${writers("firehose")}.`,
+      writers("trigger") && `These triggers send their failures to it: ${writers("trigger")}.`,
+    ],
+    remove: () => s3("DELETE", { bucket: name }),
+  });
 }
 
 export function upload(bucket, into) {

@@ -1,7 +1,7 @@
 // S3's calls. The bucket and the key go in the query, since a browser would resolve a key's dot segments in a path.
 
-import { urlOf } from "../lib/api.js";
-import { scope } from "../lib/route.js";
+import { succeeded, urlOf } from "../lib/api.js";
+import { scoped } from "../lib/aws.js";
 
 const ENTITIES = { lt: "<", gt: ">", amp: "&", quot: '"', apos: "'" };
 
@@ -12,22 +12,19 @@ function s3Url(parameters) {
 }
 
 export function s3(method, parameters, headers = {}, body = undefined) {
-  const scoped = { ...headers, "X-Khlong-Account": scope.account, "X-Khlong-Region": scope.region };
-  return checked(fetch(s3Url(parameters), { method, headers: scoped, body, cache: "no-store" }));
+  return checked(fetch(s3Url(parameters), { method, headers: scoped(headers), body, cache: "no-store" }));
 }
 
 /** The response, or else an error with the message of an S3 or admin reply. */
-export async function checked(call) {
-  const response = await call.catch(() => Promise.reject(new Error("Khlong is not answering.")));
-  if (response.ok) {
-    return response;
-  }
-  const { status } = response;
-  const text = await response.text();
-  const message = text.startsWith("{")
-    ? JSON.parse(text).error
-    : text.match(/<Message>(.*?)<\/Message>/s)?.[1].replace(/&(\w+);/g, (all, name) => ENTITIES[name] ?? all);
-  throw Object.assign(new Error(message ?? `Khlong answered ${status}.`), { status });
+export function checked(call) {
+  return succeeded(call, (text) => (text.startsWith("{") ? JSON.parse(text).error : textsIn(text, "Message")[0]));
+}
+
+/** The text of each element with this name. The page's policy keeps the browser's own parser from it. */
+export function textsIn(xml, name) {
+  return Array.from(xml.matchAll(new RegExp(`<${name}>(.*?)</${name}>`, "gs")), ([, text]) =>
+    text.replace(/&(\w+);/g, (all, entity) => ENTITIES[entity] ?? all),
+  );
 }
 
 /** An object as the preview takes it. The browser must not undo its Content-Encoding. */

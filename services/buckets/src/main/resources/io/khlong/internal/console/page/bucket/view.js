@@ -8,6 +8,7 @@ import { disclosure, excerpt, textBlock } from "../parts/payload.js";
 import { empty, paged } from "../parts/table.js";
 import { charts, levelSeries, rateSeries, resourceView } from "../views/resource.js";
 import { destroyBucket, upload } from "./actions.js";
+import { emptyBucket } from "./emptying.js";
 import { objectsPanel } from "./objects.js";
 
 export function bucketView(name, signal) {
@@ -16,8 +17,9 @@ export function bucketView(name, signal) {
     kind: "bucket",
     name,
     signal,
-    actions: [
+    actions: ({ node }) => [
       button("Upload", () => upload(name, recall("folder")), "primary"),
+      node.numbers.objects > 0 && button("Empty", () => emptyBucket(name), "danger"),
       button("Delete", () => destroyBucket(name), "danger"),
     ],
     summary,

@@ -1,9 +1,8 @@
-import { cautionsAbout } from "../actions/in-use.js";
+import { deleteDialog } from "../actions/delete.js";
 import { NAME } from "../actions/fields.js";
 import { anyRole, arnOf } from "../lib/aws.js";
 import { plural } from "../lib/format.js";
-import { go } from "../lib/route.js";
-import { confirmDialog, editDialog, formDialog } from "../parts/dialog.js";
+import { editDialog, formDialog } from "../parts/dialog.js";
 import { DATA_FIELDS, dataOf } from "../stream/records.js";
 import { describe, firehose } from "./api.js";
 import { asUpdate, changedDocument, destinationOf, valuesIn, wholeDocument } from "./document.js";
@@ -92,20 +91,15 @@ export function putToFirehose(name) {
   formDialog({ title: `Put to ${name}`, fields: DATA_FIELDS, action: "Put", submit });
 }
 
-export async function destroyFirehose(name) {
-  const cautions = await cautionsAbout("firehose", name, ({ numbers }, { fedBy }) => [
-    numbers.buffered > 0 && `It holds ${plural(numbers.buffered, "record")}, which will be lost.`,
-    fedBy("topic") && `These topics deliver to it, and will fail to: ${fedBy("topic")}.`,
-  ]);
-  async function submit() {
-    await firehose("DeleteDeliveryStream", { DeliveryStreamName: name });
-    go("firehose");
-  }
-  confirmDialog(
-    "Delete",
+export function destroyFirehose(name) {
+  return deleteDialog({
+    kind: "firehose",
     name,
-    "The Firehose is deleted, and what it has buffered is not delivered.",
-    submit,
-    cautions,
-  );
+    consequence: "The Firehose is deleted, and what it has buffered is not delivered.",
+    cautions: ({ buffered }, { writers }) => [
+      buffered > 0 && `It holds ${plural(buffered, "record")}, which will be lost.`,
+      writers("topic") && `These topics deliver to it, and will fail to: ${writers("topic")}.`,
+    ],
+    remove: () => firehose("DeleteDeliveryStream", { DeliveryStreamName: name }),
+  });
 }

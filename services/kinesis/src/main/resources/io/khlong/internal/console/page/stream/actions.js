@@ -1,7 +1,6 @@
-import { cautionsAbout } from "../actions/in-use.js";
+import { deleteDialog } from "../actions/delete.js";
 import { plural } from "../lib/format.js";
-import { go } from "../lib/route.js";
-import { caution, confirmDialog, formDialog } from "../parts/dialog.js";
+import { caution, formDialog } from "../parts/dialog.js";
 import { FieldError } from "../parts/form.js";
 import { describe, kinesis } from "./api.js";
 import { DATA_FIELDS, dataOf } from "./records.js";
@@ -93,17 +92,19 @@ async function outcome(name) {
     : "The stream is being updated.";
 }
 
-export async function destroyStream(name) {
-  const cautions = await cautionsAbout("stream", name, (node, { feeding }) => [
-    feeding("streamqueue") && `Its queues must be deleted first: ${feeding("streamqueue")}.`,
-    feeding("firehose") && `These Firehoses read it, and will get nothing more: ${feeding("firehose")}.`,
-    feeding("trigger") && `These triggers read it, and will fail: ${feeding("trigger")}.`,
-    feeding("consumer") && `These consumers are deleted with it: ${feeding("consumer")}.`,
-    node.numbers.iteratorAge != null && "A client has been reading it lately.",
-  ]);
-  async function submit() {
-    await kinesis("DeleteStream", { StreamName: name, EnforceConsumerDeletion: true });
-    go("stream");
-  }
-  confirmDialog("Delete", name, "The stream, its records and its consumers are deleted.", submit, cautions);
+export function destroyStream(name) {
+  return deleteDialog({
+    kind: "stream",
+    name,
+    consequence: "The stream, its records and its consumers are deleted.",
+    cautions: ({ iteratorAge }, { readers }) => [
+      readers("streamqueue") && `Its queues must be deleted first: ${readers("streamqueue")}.`,
+      readers("firehose") && `These Firehoses read it, and will get nothing more: ${readers("firehose")}.`,
+      readers("trigger") && `These triggers read it, and will fail: ${readers("trigger")}.`,
+      readers("table") && `These KCL applications have checkpoints in it: ${readers("table")}.`,
+      readers("consumer:") && `These consumers are deleted with it: ${readers("consumer:")}.`,
+      iteratorAge != null && "A client has been reading it lately.",
+    ],
+    remove: () => kinesis("DeleteStream", { StreamName: name, EnforceConsumerDeletion: true }),
+  });
 }

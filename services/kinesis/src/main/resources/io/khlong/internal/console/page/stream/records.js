@@ -23,14 +23,14 @@ export const DATA_FIELDS = [
 /** In base64, as the APIs take it. */
 export async function dataOf({ form, body }) {
   if (form === "text") {
-    return base64(body);
+    return base64(new TextEncoder().encode(body));
   }
   if (form === "file") {
     const [file] = document.querySelector("dialog [name=file]").files;
     if (!file.size || file.size > MAX_FILE_BYTES) {
       throw new FieldError("file", "A record must have from 1 byte to 10 MiB.");
     }
-    return btoa(Array.from(new Uint8Array(await file.arrayBuffer()), (byte) => String.fromCharCode(byte)).join(""));
+    return base64(new Uint8Array(await file.arrayBuffer()));
   }
   const digits = body.replace(/\s/g, "");
   if (form === "hex") {

@@ -1,6 +1,6 @@
 // A Kinesis queue is known here by its stream's name, a slash and its own.
 
-import { cautionsAbout } from "../actions/in-use.js";
+import { deleteDialog } from "../actions/delete.js";
 import { NAME } from "../actions/fields.js";
 import { admin, ask } from "../lib/api.js";
 import { arnOf } from "../lib/aws.js";
@@ -9,7 +9,7 @@ import { plural } from "../lib/format.js";
 import { refreshAll } from "../lib/poll.js";
 import { go, route } from "../lib/route.js";
 import { badge, button, notify } from "../parts/controls.js";
-import { confirmDialog, editDialog, formDialog, viewDialog } from "../parts/dialog.js";
+import { editDialog, formDialog, viewDialog } from "../parts/dialog.js";
 import { textBlock } from "../parts/payload.js";
 import { kinesis } from "../stream/api.js";
 import { textOf } from "../stream/records.js";
@@ -109,18 +109,18 @@ export async function configure(name) {
 
 export async function destroyQueue(name) {
   const { node } = await ask("streamqueue", { name });
-  const cautions = await cautionsAbout("streamqueue", name, ({ numbers }) => [
-    numbers.visible > 0 && `It has yet to deliver ${plural(numbers.visible, "record")}.`,
-    numbers.inFlight > 0 && `Workers are holding ${plural(numbers.inFlight, "record")}.`,
-    numbers.deadLetters > 0 && `It has ${plural(numbers.deadLetters, "dead letter")}.`,
-  ]);
-  async function submit() {
-    await kinesis("DeleteQueue", { QueueARN: node.id });
-    if (route().section === "streamqueue") {
-      go("streamqueue");
-    }
-  }
-  confirmDialog("Delete", name, "Its records stay in the stream, but it will not deliver them.", submit, cautions);
+  await deleteDialog({
+    kind: "streamqueue",
+    name,
+    consequence: "Its records stay in the stream, but it will not deliver them.",
+    cautions: ({ visible, inFlight, deadLetters }) => [
+      visible > 0 && `It has yet to deliver ${plural(visible, "record")}.`,
+      inFlight > 0 && `Workers are holding ${plural(inFlight, "record")}.`,
+      deadLetters > 0 && `It has ${plural(deadLetters, "dead letter")}.`,
+    ],
+    remove: () => kinesis("DeleteQueue", { QueueARN: node.id }),
+    after: (kind) => route().section === kind && go(kind),
+  });
 }
 
 export async function receive(name, kind) {

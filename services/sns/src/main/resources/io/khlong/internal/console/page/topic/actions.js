@@ -1,10 +1,9 @@
-import { usesOf } from "../actions/in-use.js";
+import { deleteDialog, lostDeliveries } from "../actions/delete.js";
 import { ATTRIBUTES, BODY, duplicateNotice, orderFields, parseAttributes } from "../actions/message.js";
 import { ask } from "../lib/api.js";
 import { arnOf } from "../lib/aws.js";
 import { count, plural } from "../lib/format.js";
-import { go } from "../lib/route.js";
-import { caution, confirmDialog, formDialog } from "../parts/dialog.js";
+import { caution, formDialog } from "../parts/dialog.js";
 import { sns } from "./api.js";
 
 export function publish(name) {
@@ -43,18 +42,15 @@ async function outcomeOf(name, messageId) {
   return setbacks.length ? caution(`Published ${messageId}. ${setbacks.join(" ")}`) : `Published ${messageId}.`;
 }
 
-export async function destroy(name) {
-  async function submit() {
-    await sns("DeleteTopic", { TopicArn: arnOf("sns", name) });
-    go("topic");
-    return `Deleted ${name}.`;
-  }
-  // A topic that is set aside cannot tell its subscribers, and must still be deletable.
-  const subscribed = ask("topic", { name }).then(
-    ({ node }) => node.numbers.confirmed,
-    () => 0,
-  );
-  const [uses, subscribers] = await Promise.all([usesOf(arnOf("sns", name)), subscribed]);
-  const cautions = subscribers ? [...uses, `It has ${plural(subscribers, "subscriber")}.`] : uses;
-  confirmDialog("Delete", name, "The topic and all its subscriptions are deleted.", submit, cautions);
+export function destroy(name) {
+  return deleteDialog({
+    kind: "topic",
+    name,
+    consequence: "The topic and all its subscriptions are deleted.",
+    cautions: ({ confirmed }, neighbours) => [
+      ...lostDeliveries(neighbours, "topic"),
+      confirmed > 0 && `It has ${plural(confirmed, "subscriber")}.`,
+    ],
+    remove: () => sns("DeleteTopic", { TopicArn: arnOf("sns", name) }),
+  });
 }

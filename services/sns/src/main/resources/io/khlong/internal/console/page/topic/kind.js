@@ -2,7 +2,7 @@ import { FIFO, NAME, ordered } from "../actions/fields.js";
 import { plural } from "../lib/format.js";
 import { flow, level } from "../lib/kinds.js";
 import { destroy } from "./actions.js";
-import { numbered, sns, unmappedLinksTo } from "./api.js";
+import { numbered, sns } from "./api.js";
 import { outboxView } from "./outbox.js";
 import { topicView } from "./view.js";
 
@@ -22,7 +22,6 @@ export default {
   icon: "M4 12h6M10 12l9-6M10 12h10M10 12l9 6",
   view: topicView,
   destroy,
-  unmappedLinksTo,
   tiles: ({ total, rate }) => [["Published", rate("published"), plural(total, "topic")]],
   sections: { outbox: { title: "Outbox", icon: "mail", view: outboxView } },
   form: {

@@ -1,9 +1,6 @@
-import { usesOf } from "../actions/in-use.js";
+import { deleteDialog, lostDeliveries } from "../actions/delete.js";
 import { ATTRIBUTES, BODY, duplicateNotice, orderFields, parseAttributes } from "../actions/message.js";
-import { ask } from "../lib/api.js";
-import { arnOf } from "../lib/aws.js";
 import { plural } from "../lib/format.js";
-import { go } from "../lib/route.js";
 import { confirmDialog, formDialog } from "../parts/dialog.js";
 import { isFifo, queueUrl, sqs } from "./api.js";
 
@@ -45,21 +42,21 @@ export function purge(name) {
   });
 }
 
-export async function destroy(name) {
-  async function submit() {
-    await sqs("DeleteQueue", { QueueUrl: queueUrl(name) });
-    go("queue");
-    return `Deleted ${name}.`;
+export function destroy(name) {
+  function cautions({ ready, inFlight, delayed, clients, waitingPolls }, neighbours) {
+    const held = ready + inFlight + delayed;
+    return [
+      ...lostDeliveries(neighbours, "queue"),
+      neighbours.readers() && `It is read by ${neighbours.readers()}.`,
+      held > 0 && `It holds ${plural(held, "message")}.`,
+      (clients > 0 || waitingPolls > 0) && "Clients have asked it for messages in the last five minutes.",
+    ];
   }
-  // A queue that is set aside cannot tell its traffic, and must still be deletable.
-  const cautions = await Promise.all([usesOf(arnOf("sqs", name)), ask("queue", { name }).then(trafficOf, () => [])]);
-  confirmDialog("Delete", name, "The queue and all its messages are deleted.", submit, cautions.flat());
-}
-
-function trafficOf({ node: { numbers } }) {
-  const held = numbers.ready + numbers.inFlight + numbers.delayed;
-  return [
-    held > 0 && `It holds ${plural(held, "message")}.`,
-    (numbers.clients > 0 || numbers.waitingPolls > 0) && "Clients have asked it for messages in the last five minutes.",
-  ].filter(Boolean);
+  return deleteDialog({
+    kind: "queue",
+    name,
+    consequence: "The queue and all its messages are deleted.",
+    cautions,
+    remove: () => sqs("DeleteQueue", { QueueUrl: queueUrl(name) }),
+  });
 }

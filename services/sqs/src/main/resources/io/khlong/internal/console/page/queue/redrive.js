@@ -78,10 +78,14 @@ export async function redrive(name) {
 export function redrivesPanel(name, signal) {
   const cancel = (task) => () => sqs("CancelMessageMoveTask", { TaskHandle: task.TaskHandle }).then(refreshAll);
   const columns = [
+    [
+      "Status",
+      (task) => [badge(task.Status.toLowerCase(), task.FailureReason ? "bad" : "quiet"), " ", reasonOf(task)],
+      "roomy",
+    ],
     ["Started", (task) => time(task.StartedTimestamp)],
-    ["To", (task) => (task.DestinationArn ? resourceLink(task.DestinationArn) : "each message's source")],
-    ["Moved", progressOf],
-    ["Status", (task) => [badge(task.Status.toLowerCase(), task.FailureReason ? "bad" : "quiet"), " ", reasonOf(task)]],
+    ["To", (task) => (task.DestinationArn ? resourceLink(task.DestinationArn) : "each message's source"), "roomy"],
+    ["Moved", progressOf, "unbroken"],
     ["", (task) => task.TaskHandle && button("Cancel", cancel(task), "small"), "number"],
   ];
   const draw = (tasks) =>

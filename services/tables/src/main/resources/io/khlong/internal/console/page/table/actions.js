@@ -1,17 +1,16 @@
-import { unchecked } from "../actions/in-use.js";
+import { deleteDialog } from "../actions/delete.js";
 import { plural } from "../lib/format.js";
-import { go } from "../lib/route.js";
-import { confirmDialog } from "../parts/dialog.js";
 import { describe, dynamodb } from "./api.js";
 import { isLeaseTable, leasesIn } from "./leases.js";
 
-export async function destroyTable(name) {
-  async function submit() {
-    await dynamodb("DeleteTable", { TableName: name });
-    go("table");
-  }
-  const cautions = await cautionsFor(name).catch(unchecked);
-  confirmDialog("Delete", name, "The table, its items and its indexes are deleted.", submit, cautions);
+export function destroyTable(name) {
+  return deleteDialog({
+    kind: "table",
+    name,
+    consequence: "The table, its items and its indexes are deleted.",
+    cautions: () => cautionsFor(name),
+    remove: () => dynamodb("DeleteTable", { TableName: name }),
+  });
 }
 
 async function cautionsFor(name) {

@@ -1,8 +1,7 @@
-import { cautionsAbout } from "../actions/in-use.js";
+import { deleteDialog } from "../actions/delete.js";
 import { arnOf } from "../lib/aws.js";
 import { plural } from "../lib/format.js";
-import { go } from "../lib/route.js";
-import { confirmDialog, editDialog, formDialog } from "../parts/dialog.js";
+import { editDialog, formDialog } from "../parts/dialog.js";
 import { FieldError } from "../parts/form.js";
 import { lambda } from "./api.js";
 
@@ -170,13 +169,13 @@ export function switchTrigger(name, title, enabled) {
   formDialog({ title: `${action} ${title}?`, action, submit });
 }
 
-export async function destroyTrigger(name, title = name) {
-  const cautions = await cautionsAbout("trigger", name, ({ numbers }) => [
-    numbers.lag > 0 && `It has yet to deliver ${plural(numbers.lag, "record")}.`,
-  ]);
-  async function submit() {
-    await lambda("DeleteEventSourceMapping", { UUID: name });
-    go("trigger");
-  }
-  confirmDialog("Delete", title, "The trigger and its checkpoints are deleted. Its source is not.", submit, cautions);
+export function destroyTrigger(name, title) {
+  return deleteDialog({
+    kind: "trigger",
+    name,
+    title,
+    consequence: "The trigger and its checkpoints are deleted. Its source is not.",
+    cautions: ({ lag }) => [lag > 0 && `It has yet to deliver ${plural(lag, "record")}.`],
+    remove: () => lambda("DeleteEventSourceMapping", { UUID: name }),
+  });
 }

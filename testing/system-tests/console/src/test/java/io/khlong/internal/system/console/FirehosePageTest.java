@@ -21,6 +21,17 @@ import tools.jackson.databind.JsonNode;
 
 class FirehosePageTest extends ServicePages {
     @Test
+    void aBrokenRuleIsToldByTheLabelOfItsField() {
+        visit("firehose");
+        BROWSER.click("New Firehose");
+        BROWSER.attempt("name", "lake", "bucket", HOSTILE);
+        BROWSER.expectAlert("Bucket must match");
+        BROWSER.attempt("name", "no spaces", "bucket", "archive");
+        BROWSER.expectAlert("Name must match");
+        BROWSER.click("Cancel");
+    }
+
+    @Test
     void recordsInTheErrorOutputAreCountedExplainedAndLinkedAlsoAfterARestart() {
         firehose(
                 "logs",

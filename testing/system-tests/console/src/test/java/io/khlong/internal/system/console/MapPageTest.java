@@ -22,15 +22,18 @@ class MapPageTest extends ServicePages {
     @Test
     void crowdsAreFoldedAndKeepTheirDeadLetterEdges() {
         aws.queue("shared-dead");
+        String topic = aws.topic("events");
         IntStream.range(0, 100).parallel().forEach(n -> {
             queueWithDeadLetters("work-" + n, "shared-dead");
             aws.queue("tenant-" + n + "-dead");
             queueWithDeadLetters("tenant-" + n, "tenant-" + n + "-dead");
+            aws.subscribe(topic, "sqs", aws.arn("sqs", "tenant-" + n), Map.of());
         });
         visit("");
         BROWSER.expect(".map", "shared-dead", "work-…", "tenant-…");
         assertThat(BROWSER.textOf(".crowd b").lines()).containsExactly("100 queues", "100 queues", "100 queues");
         assertThat(BROWSER.count(".edge.dead_letter")).isEqualTo(2);
+        assertThat(BROWSER.count(".edge.subscription")).isEqualTo(1);
         assertThat((Long) BROWSER.run("return document.querySelector('.map').offsetHeight"))
                 .isLessThan(400);
 
@@ -42,6 +45,8 @@ class MapPageTest extends ServicePages {
 
         visit("queue/shared-dead?tab=connections");
         BROWSER.expect(".map", "100 queues", "shared-dead");
+        BROWSER.click("Delete");
+        BROWSER.expect("dialog", "It is the dead-letter queue of the queue work-0", "and 96 more");
     }
 
     @Test
@@ -97,9 +102,9 @@ class MapPageTest extends ServicePages {
     @Test
     void anyNodeOfAClusterShowsTheNodesAndEveryFirehosesObjects(@TempDir Path folder) {
         LocalPostgres postgres = LocalPostgres.shared();
-        List<String> flags = List.of("--port=0", "--data=" + folder, "--store=" + postgres.urlOf(postgres.newSchema()));
-        try (KhlongServer one = KhlongServer.start(CommandLineOptions.parse(flags));
-                KhlongServer other = KhlongServer.start(CommandLineOptions.parse(flags))) {
+        String store = postgres.urlOf(postgres.newSchema());
+        try (KhlongServer one = node(store, folder.resolve("one"));
+                KhlongServer other = node(store, folder.resolve("other"))) {
             RawAws raw = new RawAws(one.endpoint());
             // Enough that each node all but certainly holds some.
             List<String> names =
@@ -132,6 +137,10 @@ class MapPageTest extends ServicePages {
             BROWSER.expect("dialog pre", "for lake-3");
             BROWSER.open("about:blank");
         }
+    }
+
+    private static KhlongServer node(String store, Path data) {
+        return KhlongServer.start(CommandLineOptions.parse(List.of("--port=0", "--data=" + data, "--store=" + store)));
     }
 
     private void queueWithDeadLetters(String name, String target) {

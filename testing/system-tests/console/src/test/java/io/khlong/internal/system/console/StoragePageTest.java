@@ -95,6 +95,21 @@ class StoragePageTest extends ServicePages {
     }
 
     @Test
+    void aBucketIsEmptiedWhateverItsKeysHold() {
+        String bucket = newBucket();
+        S3Client s3 = s3();
+        List<String> keys = List.of(HOSTILE, "a b+c%2F&amp;", "x//y/", "bell\u0007", "line\r\n", " คลอง 🛶 ");
+        keys.forEach(key -> s3.putObject(put -> put.bucket(bucket).key(key), RequestBody.empty()));
+        visit("bucket/" + bucket);
+
+        BROWSER.click("Empty");
+        BROWSER.submit();
+
+        BROWSER.expectNotice("Deleted 6 objects.");
+        assertThat(s3.listObjectsV2(list -> list.bucket(bucket)).contents()).isEmpty();
+    }
+
+    @Test
     void aBucketIsMadeInTheRegionShownAndBackLeavesAFolder() {
         String bucket = TestServer.uniqueName();
         BROWSER.open(SERVER.endpoint() + "/_khlong/#/bucket?region=eu-west-1&account=" + aws.account);
@@ -143,6 +158,10 @@ class StoragePageTest extends ServicePages {
         assertThat(RawHttp.get(own + "aws/s3?bucket=private&key=", "Authorization", owner)
                         .statusCode())
                 .isEqualTo(400);
+        assertThat(RawHttp.get(object + "&response-content-type=image/svg%2Bxml", "Authorization", owner)
+                        .headers()
+                        .firstValue("Content-Security-Policy"))
+                .hasValue("sandbox");
         assertThat(RawHttp.get(object, "Authorization", owner).headers().firstValue("Cross-Origin-Resource-Policy"))
                 .hasValue("same-origin");
 
@@ -186,5 +205,13 @@ class StoragePageTest extends ServicePages {
         BROWSER.expect(".panel", "Nothing found");
         BROWSER.click("Delete");
         BROWSER.expect("dialog .warning", "2 leases", "1 worker");
+
+        BROWSER.open(SERVER.endpoint() + "/_khlong/#/table/app?tab=connections&account=" + Clients.ACCOUNT);
+        BROWSER.expect(".map", "leases");
+        assertThat(BROWSER.textOf(".node b").lines()).containsExactlyInAnyOrder("orders", "app");
+        BROWSER.click("orders");
+        BROWSER.expect("h1", "orders");
+        BROWSER.click("Delete");
+        BROWSER.expect("dialog .warning", "KCL applications have checkpoints in it: app");
     }
 }

@@ -147,7 +147,7 @@ class TopicPageTest {
     }
 
     @Test
-    void deletingAQueueWarnsOfATopicWithMoreSubscribersThanTheMapShows() {
+    void deletingAQueueWarnsOfATopicWithManySubscribers() {
         String topic = aws.topic("crowded");
         IntStream.range(0, 45)
                 .parallel()
