@@ -2,7 +2,6 @@ package io.khlong.internal.engine.codec;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Map;
@@ -61,8 +60,9 @@ public final class Encoder {
     /** Eight bytes, for ids and hashes. */
     public Encoder fixed(long value) {
         reserve(Long.BYTES);
-        ByteBuffer.wrap(bytes).putLong(length, value);
-        length += Long.BYTES;
+        for (int shift = 56; shift >= 0; shift -= 8) {
+            bytes[length++] = (byte) (value >>> shift);
+        }
         return this;
     }
 
