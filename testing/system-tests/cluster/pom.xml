@@ -56,6 +56,13 @@
     </dependency>
     <dependency>
       <groupId>io.khlong</groupId>
+      <artifactId>khlong-system-tests-triggers</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.khlong</groupId>
       <artifactId>khlong-system-tests-kinesis</artifactId>
       <version>${project.version}</version>
       <type>pom</type>
