@@ -250,7 +250,7 @@ class FanOutConsumers(Neighbour):
 
 
 class LargeObjects(Neighbour):
-    label = "a 1 GiB object that goes in and out without a pause"
+    label = "A 1 GiB object that goes in and out without a pause"
 
     def prepare(self):
         buckets.create_bucket(self.port, "large")
