@@ -56,7 +56,7 @@ final class Prefetch implements StoreReader {
             }
             return !keys.isEmpty() || !ranges.isEmpty();
         } catch (UnreadableRecordException e) {
-            // Read one by one, it will be laid at its own machine's door.
+            // When they read one by one, only the machine whose row it is fails.
             return false;
         }
     }
