@@ -26,7 +26,6 @@ public final class RequestLimiter implements Interceptor {
     private final boolean hasKeys;
     private final Map<String, Allowance> byAccount = new ConcurrentHashMap<>();
     private volatile AccountLimit limit = AccountLimit.NONE;
-    private volatile boolean active;
     private volatile long forgetAt;
 
     public RequestLimiter(Engine engine, Throttling throttling, boolean hasKeys) {
@@ -37,12 +36,11 @@ public final class RequestLimiter implements Interceptor {
 
     public void setLimit(AccountLimit wanted) {
         limit = wanted;
-        active = wanted.isSet();
     }
 
     @Override
     public boolean isActive() {
-        return active;
+        return limit.isSet();
     }
 
     @Override

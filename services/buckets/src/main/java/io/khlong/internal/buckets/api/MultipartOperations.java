@@ -143,20 +143,12 @@ record MultipartOperations(BucketClient buckets) {
         DeclaredChecksums declared = new DeclaredChecksums(call, true);
         RequestPayload payload = call.payload();
         StoredObject.checkSize(payload.length(), StoredObject.MAX_PUT_BYTES);
-        return UploadRoom.around(
-                        buckets,
+        return addPart(
                         request,
-                        input.bucket(),
+                        new PartName(input.bucket(), input.key(), input.uploadId(), input.partNumber()),
                         payload.length(),
                         ObjectWrites.sourceOf(payload),
-                        data -> withId(
-                                        request,
-                                        input.bucket(),
-                                        input.key(),
-                                        input.uploadId(),
-                                        MultipartCommands.StagePart::new)
-                                .thenCompose(staged ->
-                                        write(request, input.bucket(), staged, input.partNumber(), data, declared)))
+                        declared)
                 .thenApply(added -> {
                     UploadPartOutput.Builder output = UploadPartOutput.builder()
                             .eTag(StoredObject.quoted(added.part().etag()))
@@ -165,6 +157,24 @@ record MultipartOperations(BucketClient buckets) {
                     ObjectChecksum shown = added.shown();
                     return (shown == null ? output : output.text(shown.kind().member(), shown.text())).build();
                 });
+    }
+
+    private record PartName(String bucket, String key, String uploadId, int number) {}
+
+    private CompletableFuture<Added> addPart(
+            AwsRequest request,
+            PartName part,
+            long length,
+            BlobWriter.Source source,
+            @Nullable DeclaredChecksums declared) {
+        return UploadRoom.around(
+                buckets,
+                request,
+                part.bucket(),
+                length,
+                source,
+                data -> withId(request, part.bucket(), part.key(), part.uploadId(), MultipartCommands.StagePart::new)
+                        .thenCompose(staged -> write(request, part.bucket(), staged, part.number(), data, declared)));
     }
 
     private CompletableFuture<Added> write(
@@ -216,20 +226,12 @@ record MultipartOperations(BucketClient buckets) {
                     StoredObject.checkSize(reader.remaining(), StoredObject.MAX_PUT_BYTES);
                     BlobWriter.Source copied =
                             reader.asSource(BucketClient.restOf(request).exchange());
-                    return UploadRoom.around(
-                            buckets,
+                    return addPart(
                             request,
-                            input.bucket(),
+                            new PartName(input.bucket(), input.key(), input.uploadId(), input.partNumber()),
                             reader.remaining(),
                             copied,
-                            data -> withId(
-                                            request,
-                                            input.bucket(),
-                                            input.key(),
-                                            input.uploadId(),
-                                            MultipartCommands.StagePart::new)
-                                    .thenCompose(staged ->
-                                            write(request, input.bucket(), staged, input.partNumber(), data, null)));
+                            null);
                 }))
                 .thenApply(added -> {
                     CopyPartResult.Builder result = CopyPartResult.builder()

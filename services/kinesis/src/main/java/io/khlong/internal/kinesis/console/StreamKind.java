@@ -9,8 +9,10 @@ import io.khlong.internal.plugin.console.Measure;
 import io.khlong.internal.plugin.console.ResourceKind;
 import io.khlong.internal.plugin.console.ResourceLink;
 import io.khlong.internal.plugin.console.ResourceParts;
+import io.khlong.internal.plugin.console.SeriesSource;
 import io.khlong.internal.plugin.console.ViewRequest;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -131,5 +133,18 @@ public final class StreamKind implements ResourceKind<StreamStatus> {
                 .map(name ->
                         new ResourceLink(arn(address), "consumer:" + name, ResourceLink.Type.SUBSCRIPTION, "", null))
                 .toList();
+    }
+
+    /** The labels of a metric about something that belongs to a stream. */
+    static Map<String, String> labelsOf(Address stream, String label, String name) {
+        return Map.of(
+                SeriesSource.ACCOUNT,
+                stream.account(),
+                "region",
+                stream.region(),
+                "stream",
+                stream.name(),
+                label,
+                name);
     }
 }

@@ -4,22 +4,13 @@ import io.khlong.internal.kinesis.stream.StreamQueueCommands;
 import io.khlong.internal.plugin.console.SeriesSource;
 import io.khlong.internal.plugin.console.SeriesSource.Metric;
 import java.util.List;
-import java.util.Map;
 
 /** The metrics of a stream's queues. */
 public final class StreamQueueMetrics {
     public static final SeriesSource<StreamQueueCommands.Report> SOURCE = new SeriesSource<>(
             StreamKind.INSTANCE.machineKind(),
             new StreamQueueCommands.GetReports(),
-            (stream, queue) -> Map.of(
-                    SeriesSource.ACCOUNT,
-                    stream.account(),
-                    "region",
-                    stream.region(),
-                    "stream",
-                    stream.name(),
-                    "queue",
-                    queue.name()),
+            (stream, queue) -> StreamKind.labelsOf(stream, "queue", queue.name()),
             List.of(
                     Metric.gauge(
                             "kinesis_queue_visible_records",
