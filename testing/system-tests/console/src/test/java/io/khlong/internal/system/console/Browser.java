@@ -19,6 +19,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.extension.AfterAllCallback;
+import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.BeforeAllCallback;
 import org.junit.jupiter.api.extension.ConditionEvaluationResult;
 import org.junit.jupiter.api.extension.ExecutionCondition;
@@ -31,7 +32,7 @@ import org.openqa.selenium.logging.LogEntry;
 import org.openqa.selenium.remote.RemoteWebDriver;
 
 /** Headless Chromium from the PATH, shared by all test classes. Without it they are skipped. */
-final class Browser implements ExecutionCondition, BeforeAllCallback, AfterAllCallback {
+final class Browser implements ExecutionCondition, BeforeAllCallback, AfterEachCallback, AfterAllCallback {
     private static final Pattern STARTED = Pattern.compile("started successfully on port (\\d+)");
     private static final List<String> FLAGS = List.of(
             "--headless",
@@ -246,6 +247,13 @@ final class Browser implements ExecutionCondition, BeforeAllCallback, AfterAllCa
     }
 
     /** The page would go on asking a server that has stopped. */
+    /** No test may leave an error on the page, or have a user's text become markup. */
+    @Override
+    public void afterEach(ExtensionContext context) {
+        assertThat(errors()).isEmpty();
+        assertThat(count("main img, main script, dialog img, dialog script")).isZero();
+    }
+
     @Override
     public void afterAll(ExtensionContext context) {
         if (driver != null) {

@@ -15,7 +15,6 @@ import java.net.URLEncoder;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import software.amazon.awssdk.core.SdkBytes;
@@ -36,13 +35,6 @@ class BrowserTest {
     static final Browser BROWSER = new Browser();
 
     private final Aws aws = new Aws(SERVER);
-
-    @AfterEach
-    void thePageHasHadNoErrorsAndMadeNoMarkup() {
-        assertThat(BROWSER.errors()).isEmpty();
-        assertThat(BROWSER.count("main img, main script, dialog img, dialog script"))
-                .isZero();
-    }
 
     @Test
     void aStreamsQueueIsCreatedConsumedAndDeleted() {

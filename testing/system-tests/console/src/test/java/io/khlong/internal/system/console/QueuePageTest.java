@@ -9,7 +9,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import software.amazon.awssdk.services.sqs.model.Message;
@@ -25,11 +24,6 @@ class QueuePageTest {
     static final Browser BROWSER = new Browser();
 
     private final Aws aws = new Aws(SERVER);
-
-    @AfterEach
-    void thePageHasHadNoErrors() {
-        assertThat(BROWSER.errors()).isEmpty();
-    }
 
     @Test
     void configureSavesOnlyWhatWasChangedAndWarnsBeforeItDeletes() {

@@ -10,7 +10,6 @@ import io.khlong.internal.system.support.Clients;
 import io.khlong.internal.system.support.StandIn;
 import io.khlong.internal.system.support.TestServer;
 import java.util.function.Consumer;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import software.amazon.awssdk.services.firehose.model.ExtendedS3DestinationConfiguration;
 import software.amazon.awssdk.services.s3.S3Client;
@@ -29,13 +28,6 @@ abstract class ServicePages {
     static final Browser BROWSER = new Browser();
 
     final Aws aws = new Aws(SERVER);
-
-    @AfterEach
-    void thePageHasHadNoErrorsAndMadeNoMarkup() {
-        assertThat(BROWSER.errors()).isEmpty();
-        assertThat(BROWSER.count("main img, main script, dialog img, dialog script"))
-                .isZero();
-    }
 
     /** Draws the page afresh, even if it is open. */
     void visit(String place) {

@@ -8,7 +8,6 @@ import io.khlong.internal.system.support.RawHttp;
 import io.khlong.internal.system.support.StandIn;
 import io.khlong.internal.system.support.TestServer;
 import java.util.Map;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -22,11 +21,6 @@ class SignInPageTest {
 
     @RegisterExtension
     static final Browser BROWSER = new Browser();
-
-    @AfterEach
-    void thePageHasHadNoErrors() {
-        assertThat(BROWSER.errors()).isEmpty();
-    }
 
     @Test
     void aLinkToAnotherAccountSaysSoAndLeadsBackToTheKeysOwn() {

@@ -8,7 +8,6 @@ import io.khlong.internal.system.support.StandIn;
 import io.khlong.internal.system.support.TestServer;
 import java.util.Map;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import software.amazon.awssdk.services.sqs.model.Message;
@@ -22,11 +21,6 @@ class TopicPageTest {
     static final Browser BROWSER = new Browser();
 
     private final Aws aws = new Aws(SERVER);
-
-    @AfterEach
-    void thePageHasHadNoErrors() {
-        assertThat(BROWSER.errors()).isEmpty();
-    }
 
     @Test
     void aDuplicateIsNeitherPublishedNorDelivered() {
