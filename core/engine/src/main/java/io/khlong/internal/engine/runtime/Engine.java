@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
 /** Runs state machines on a store: batching, commits, timers, fencing and recovery. Any thread may call it. */
 public final class Engine {
     /** The version of the stored layout as a whole. Each record also carries a version of its own. */
-    static final int FORMAT = 1;
+    static final int FORMAT = 2;
 
     private final Store store;
     private final Executor readers;

@@ -17,7 +17,7 @@ public final class Keyspace {
     /** Present while an import fills the store. */
     public static final Key UNFINISHED_IMPORT = Key.of('M');
 
-    /** The bounds of everything. */
+    /** The bounds of everything. A store may keep rows of its own above the end. */
     public static final Key FIRST = Key.wrap(new byte[] {0});
 
     public static final Key END = Key.wrap(new byte[] {(byte) 0xFF});

@@ -230,13 +230,13 @@ class EngineTest {
 
     @Test
     void dataInANewerFormatIsRefusedUntouched() {
-        Write newer = new Write.Put(Keyspace.FORMAT, new Encoder(2).toBytes());
+        Write newer = new Write.Put(Keyspace.FORMAT, new Encoder(3).toBytes());
         simulation.store().commit(List.of(new Section(0, simulation.store().claim(0), List.of(newer))));
         int before = simulation.store().commits();
 
         assertThatThrownBy(simulation::crashAndRestart)
                 .isInstanceOf(StoreException.class)
-                .hasMessageContaining("format 2");
+                .hasMessageContaining("format 3");
         assertThat(simulation.store().commits()).isEqualTo(before);
     }
 

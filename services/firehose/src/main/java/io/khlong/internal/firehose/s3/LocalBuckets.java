@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import io.khlong.internal.engine.FolderEntries;
 import io.khlong.internal.firehose.stream.DeliveredObject;
 import io.khlong.internal.kit.Digests;
 import java.io.IOException;
@@ -57,7 +58,7 @@ public record LocalBuckets(Path root) implements ObjectStore {
             Path target = pathOf(name.bucket(), name.key());
             createFolders(requireNonNull(target.getParent()));
             move(file, target);
-            syncFolder(requireNonNull(target.getParent()));
+            FolderEntries.sync(requireNonNull(target.getParent()));
             return completedFuture(null);
         } catch (IOException e) {
             return CompletableFuture.failedFuture(new StoreFailedException("S3.InternalError", name, e.toString()));
@@ -106,7 +107,7 @@ public record LocalBuckets(Path root) implements ObjectStore {
             Path parent = requireNonNull(folder.getParent());
             createFolders(parent);
             Files.createDirectories(folder);
-            syncFolder(parent);
+            FolderEntries.sync(parent);
         }
     }
 
@@ -127,14 +128,6 @@ public record LocalBuckets(Path root) implements ObjectStore {
     private static void sync(Path file) throws IOException {
         try (FileChannel channel = FileChannel.open(file, StandardOpenOption.WRITE)) {
             channel.force(true);
-        }
-    }
-
-    private static void syncFolder(Path folder) throws IOException {
-        if (!WINDOWS) {
-            try (FileChannel channel = FileChannel.open(folder, StandardOpenOption.READ)) {
-                channel.force(true);
-            }
         }
     }
 }

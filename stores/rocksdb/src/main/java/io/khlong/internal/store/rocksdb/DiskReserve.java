@@ -6,6 +6,7 @@ import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.lang.System.Logger.Level;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -82,7 +83,7 @@ public final class DiskReserve {
         return space.freeBytes() < ballastBytes;
     }
 
-    /** Only the committer calls it. A fast writer could use up the reserve between two checks. */
+    /** Only the journal calls it. A fast writer could use up the reserve between two checks. */
     void written(long bytes) {
         unmeasuredBytes += bytes;
         if (unmeasuredBytes >= MIB) {
@@ -103,6 +104,22 @@ public final class DiskReserve {
                     "The disk is full. Its ballast, " + ballast + ", has been deleted so that the store can go on");
             space = read();
         }
+    }
+
+    /** Frees only enough of the ballast for a commit of that size, and returns whether there was any. */
+    synchronized boolean release(long bytes) {
+        long held = ballast.toFile().length();
+        try (FileChannel file = FileChannel.open(ballast, StandardOpenOption.WRITE)) {
+            file.truncate(Math.max(0, held - bytes - MIB));
+        } catch (IOException e) {
+            LOG.log(Level.DEBUG, "Cannot shorten " + ballast, e);
+            return false;
+        }
+        return held > 0;
+    }
+
+    boolean isFull() {
+        return folder.getUsableSpace() < MIB;
     }
 
     /** Measures the disk, tells of a change, and grows the ballast by a step. */

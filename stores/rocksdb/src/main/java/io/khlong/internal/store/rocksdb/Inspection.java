@@ -47,6 +47,11 @@ final class Inspection {
         return new StoreException("The store in " + folder + " is damaged: " + finding + ". Restore it from a backup");
     }
 
+    /** For a database that was opened read-only. */
+    static RocksDbReader readerOf(RocksDB db, SegmentFiles files) {
+        return new RocksDbReader(db, files, cause -> damage(files.folder(), String.valueOf(cause.getMessage())));
+    }
+
     private void run() throws IOException, RocksDBException {
         if (!files.contains("CURRENT")) {
             if (files.stream().anyMatch(name -> name.endsWith(".log") || name.endsWith(".sst"))) {
@@ -70,8 +75,9 @@ final class Inspection {
         }
     }
 
-    /** A power cut can leave the last write at its full length, but with the wrong bytes in it. */
-    private void dropTornWrite(ProgressFile.@Nullable Note note, RocksDBException fault) throws RocksDBException {
+    /** A power cut can leave the last write to RocksDB's own log at its full length, but with the wrong bytes in it. */
+    private void dropTornWrite(ProgressFile.@Nullable Note note, RocksDBException fault)
+            throws IOException, RocksDBException {
         options.setWalRecoveryMode(WALRecoveryMode.PointInTimeRecovery);
         // If the fault is not in the log, this throws it again.
         boolean onlyAtTheEnd = reaches(note == null ? Long.MAX_VALUE : note.sequence());
@@ -81,14 +87,40 @@ final class Inspection {
         LOG.log(Level.WARNING, "Dropping a torn write at the end of " + logs() + ": " + fault.getMessage());
     }
 
-    private boolean reaches(long sequence) throws RocksDBException {
+    private boolean reaches(long sequence) throws IOException, RocksDBException {
         try (RocksDB db = RocksDB.openReadOnly(options, folder.toString())) {
             byte[] format = db.get(Keyspace.FORMAT.bytes());
             // A longer one is encrypted. The engine has the key, and judges it before it writes anything.
             if (format != null && format.length <= Long.BYTES) {
                 Engine.refuseNewerFormat(format);
             }
+            SegmentFiles segments = new SegmentFiles(folder);
+            Checkpoint checkpoint = Checkpoint.of(db);
+            if (checkpoint != null) {
+                checkJournal(db, segments, checkpoint, sequence);
+                return true;
+            }
+            if (!segments.addresses().isEmpty()) {
+                throw damage(
+                        folder, "it has a journal that " + ProgressFile.manifestName(folder) + " does not know of");
+            }
             return db.getLatestSequenceNumber() >= sequence;
+        }
+    }
+
+    private void checkJournal(RocksDB db, SegmentFiles segments, Checkpoint checkpoint, long notedEnd)
+            throws IOException, RocksDBException {
+        for (Segment segment : Segment.listedIn(readerOf(db, segments).stored())) {
+            if (segments.sizeOf(segment.address()) < segment.bytes()) {
+                throw damage(folder, SegmentFiles.nameOf(segment.address()) + " is missing or cut short");
+            }
+        }
+        JournalScan.End end = JournalScan.run(segments, checkpoint, record -> {});
+        if (end.address() < notedEnd) {
+            throw damage(
+                    folder,
+                    "acknowledged writes are missing from the end of " + SegmentFiles.nameOf(end.segment())
+                            + ", or the file after it is gone");
         }
     }
 

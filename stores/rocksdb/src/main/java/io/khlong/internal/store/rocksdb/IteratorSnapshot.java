@@ -4,6 +4,7 @@ import io.khlong.internal.engine.store.Key;
 import io.khlong.internal.engine.store.Scan;
 import io.khlong.internal.engine.store.StoreException;
 import io.khlong.internal.engine.store.StoreReader;
+import java.io.IOException;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -13,8 +14,11 @@ import org.rocksdb.RocksIterator;
 /**
  * The database as it was when an iterator was made. An iterator keeps the files that it reads until it is closed. One of
  * RocksDB's own snapshots would instead make compactions carry deleted data along, which would outlast the reading.
+ *
+ * @param payloads null to leave pointers as they are
  */
-record IteratorSnapshot(RocksIterator rows, Function<RocksDBException, StoreException> unreadable)
+record IteratorSnapshot(
+        RocksIterator rows, SegmentFiles.@Nullable Reading payloads, Function<Exception, StoreException> unreadable)
         implements StoreReader {
     @Override
     public byte @Nullable [] get(Key key) {
@@ -28,13 +32,14 @@ record IteratorSnapshot(RocksIterator rows, Function<RocksDBException, StoreExce
         try {
             for (rows.seek(from.bytes()); rows.isValid(); rows.next()) {
                 Key key = Key.wrap(rows.key());
-                if (key.compareTo(to) >= 0 || !collector.add(key, rows.value())) {
+                if (key.compareTo(to) >= 0
+                        || !collector.add(key, payloads == null ? rows.value() : payloads.valueOf(rows.value()))) {
                     break;
                 }
             }
             rows.status();
             return collector.finish();
-        } catch (RocksDBException e) {
+        } catch (RocksDBException | IOException e) {
             throw unreadable.apply(e);
         }
     }

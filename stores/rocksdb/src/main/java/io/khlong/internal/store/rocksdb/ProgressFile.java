@@ -3,12 +3,12 @@ package io.khlong.internal.store.rocksdb;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 
+import io.khlong.internal.engine.FolderEntries;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.io.UncheckedIOException;
 import java.lang.System.Logger.Level;
 import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -16,9 +16,9 @@ import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A small file that says how far the store had got. RocksDB takes a log or manifest that ends early, or a missing log,
- * for a torn write, and would carry on without the data. The file is written after the fact and synced only once, so it can
- * be behind the store, but not ahead of it. Only the committing thread uses it.
+ * A small file that says how far the store had got. A journal or manifest that ends early looks like a torn write, and
+ * a start would carry on without the data. The file is written after the fact and synced only once, so it can
+ * be behind the store, but not ahead of it. One thread at a time may use it.
  */
 final class ProgressFile implements AutoCloseable {
     static final String FILE_NAME = "WITNESS";
@@ -31,7 +31,7 @@ final class ProgressFile implements AutoCloseable {
 
     private static final long BURST_NANOS = 500 * PACE_NANOS;
 
-    /** RocksDB's sequence number, and the start of its manifest as a length and a checksum. */
+    /** The journal's end, and the start of RocksDB's manifest as a length and a checksum. */
     record Note(long sequence, long manifestNumber, long manifestBytes, long manifestChecksum) {
         private long checksum() {
             return ~(sequence + 31 * (manifestNumber + 31 * (manifestBytes + 31 * manifestChecksum)));
@@ -83,9 +83,7 @@ final class ProgressFile implements AutoCloseable {
             if (read(folder) == null) {
                 note();
                 requireNonNull(file).getFD().sync();
-                try (FileChannel entries = FileChannel.open(folder)) {
-                    entries.force(true);
-                }
+                FolderEntries.sync(folder);
             }
         } catch (IOException e) {
             LOG.log(Level.DEBUG, "Cannot sync " + FILE_NAME, e);

@@ -3,6 +3,7 @@ package io.khlong.internal.store.rocksdb;
 import io.khlong.internal.engine.DaemonThreads;
 import io.khlong.internal.engine.store.CommitOutcome;
 import io.khlong.internal.engine.store.Key;
+import io.khlong.internal.engine.store.Keyspace;
 import io.khlong.internal.engine.store.LocalEpochs;
 import io.khlong.internal.engine.store.Scan;
 import io.khlong.internal.engine.store.Section;
@@ -23,46 +24,38 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import org.rocksdb.ReadOptions;
 import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
-import org.rocksdb.RocksIterator;
-import org.rocksdb.Status;
-import org.rocksdb.WriteBatch;
-import org.rocksdb.WriteOptions;
 
-/** The embedded store. Each commit is one write batch, and one sync of RocksDB's write-ahead log. */
+/** The embedded store. Commits go to a {@link Journal}, and RocksDB keeps the keys in order, with the small values. */
 public final class RocksDbStore implements Store, Snapshots {
-    private static final int KEY_ALLOWANCE_BYTES = 64;
+    private static final System.Logger LOG = System.getLogger(RocksDbStore.class.getName());
     private static final long DISK_CHECK_MILLIS = 250;
 
     private final Path folder;
     private final Tuning tuning;
     private final RocksDB db;
-    private final StoreReader reader;
-    private final WriteOptions synced = new WriteOptions().setSync(true);
+    private final RocksDbReader reader;
+    private final Journal journal;
     private final LocalEpochs epochs = new LocalEpochs();
     private final DiskReserve disk;
     private final ScheduledExecutorService diskWatcher =
             Executors.newSingleThreadScheduledExecutor(new DaemonThreads("khlong-disk"));
     private final SpaceReclaimer reclaimer;
-    private final ProgressFile progress;
-    private final LogPadding padding;
+    private final SegmentCleaner cleaner;
     private final CompletableFuture<StoreException> broken = new CompletableFuture<>();
 
-    /** A number that RocksDB raises whenever it has added or dropped a file. */
-    private long filesVersion = -1;
-
-    private RocksDbStore(Path folder, Tuning tuning, RocksDB db, DiskReserve disk) {
+    private RocksDbStore(Path folder, Tuning tuning, RocksDB db, DiskReserve disk)
+            throws IOException, RocksDBException {
+        SegmentFiles files = new SegmentFiles(folder);
         this.disk = disk;
         this.folder = folder;
-        this.progress = new ProgressFile(folder, db.getLatestSequenceNumber());
-        progress.makeSureOfANote();
-        this.padding = new LogPadding(folder);
         this.tuning = tuning;
         this.db = db;
-        this.reader = new RocksDbReader(db, this::unreadable);
+        this.journal = new Journal(db, files, disk, broken);
+        this.reader = new RocksDbReader(db, files, this::unreadable);
         this.reclaimer = new SpaceReclaimer(db, disk);
+        this.cleaner = new SegmentCleaner(db, journal, files, reader, disk, reclaimer::committed);
         var unused = diskWatcher.scheduleWithFixedDelay(
                 this::checkDisk, DISK_CHECK_MILLIS, DISK_CHECK_MILLIS, TimeUnit.MILLISECONDS);
     }
@@ -75,10 +68,15 @@ public final class RocksDbStore implements Store, Snapshots {
     public static RocksDbStore open(Path folder, Path libraryFolder, DiskReserve disk) {
         NativeLibrary.load(libraryFolder);
         Tuning tuning = new Tuning(disk.writeBufferBytes());
+        RocksDB db = null;
         try {
             Inspection.beforeOpening(folder, tuning.options());
-            return new RocksDbStore(folder, tuning, RocksDB.open(tuning.options(), folder.toString()), disk);
+            db = RocksDB.open(tuning.options(), folder.toString());
+            return new RocksDbStore(folder, tuning, db, disk);
         } catch (RocksDBException | IOException | StoreException e) {
+            if (db != null) {
+                db.close();
+            }
             tuning.close();
             throw e instanceof StoreException refusal
                     ? refusal
@@ -92,8 +90,15 @@ public final class RocksDbStore implements Store, Snapshots {
         try (Tuning tuning = new Tuning(DiskReserve.LARGEST_WRITE_BUFFER_BYTES)) {
             Inspection.beforeOpening(folder, tuning.options());
             try (RocksDB db = RocksDB.openReadOnly(tuning.options(), folder.toString())) {
-                return reader.apply(
-                        new RocksDbReader(db, cause -> Inspection.damage(folder, String.valueOf(cause.getMessage()))));
+                SegmentFiles files = new SegmentFiles(folder);
+                RocksDbReader flushed = Inspection.readerOf(db, files);
+                Checkpoint checkpoint = Checkpoint.of(db);
+                if (checkpoint == null) {
+                    return reader.apply(flushed);
+                }
+                UnflushedReader whole = new UnflushedReader(flushed, checkpoint);
+                JournalScan.run(files, checkpoint, whole);
+                return reader.apply(whole);
             }
         } catch (RocksDBException | IOException e) {
             throw new StoreException("Cannot open the store in " + folder + ": " + e.getMessage(), e);
@@ -116,56 +121,25 @@ public final class RocksDbStore implements Store, Snapshots {
     }
 
     private CommitOutcome write(List<Write> writes) {
-        int bytes = expectedBytes(writes);
-        try (WriteBatch batch = new WriteBatch(bytes)) {
-            // The log's space is taken in advance, so a full disk is felt only when the buffer has to be flushed.
-            if (disk.isTight()
-                    && bytes + db.getLongProperty("rocksdb.cur-size-all-mem-tables")
-                            > disk.writeBufferBytes() * 3 / 4) {
-                disk.makeRoom();
-            }
+        CommitOutcome outcome = journal.commit(() -> writes);
+        if (outcome instanceof CommitOutcome.Durable) {
+            reclaimer.committed(writes);
             for (Write write : writes) {
-                if (write instanceof Write.Put put) {
-                    batch.put(put.key().bytes(), put.value());
-                } else if (write instanceof Write.Delete delete) {
-                    batch.delete(delete.key().bytes());
-                } else if (write instanceof Write.DeleteRange range) {
-                    batch.deleteRange(range.from().bytes(), range.to().bytes());
-                } else {
-                    throw write.unhandled();
+                if (write instanceof Write.Put put && put.key().equals(Keyspace.FORMAT)) {
+                    flushFormat();
                 }
             }
-            long version = db.getLongProperty("rocksdb.current-super-version-number");
-            if (version != filesVersion) {
-                filesVersion = version;
-                padding.filesChanged();
-                progress.filesChanged();
-            }
-            if (!disk.isTight()) {
-                padding.prepare(batch.getDataSize());
-            }
-            db.write(synced, batch);
-            progress.committed(db.getLatestSequenceNumber());
-            reclaimer.committed(writes);
-            disk.written(bytes);
-            return CommitOutcome.DURABLE;
-        } catch (RocksDBException e) {
-            // RocksDB resumes by itself when space returns. After any other failure it takes no write until reopened.
-            if (e.getStatus() == null || e.getStatus().getSubCode() != Status.SubCode.NoSpace) {
-                broken.complete(
-                        new StoreException("The store has failed and takes no more writes: " + e.getMessage(), e));
-            }
-            disk.makeRoom();
-            return new CommitOutcome.Unknown(e);
         }
+        return outcome;
     }
 
-    private static int expectedBytes(List<Write> writes) {
-        long bytes = 0;
-        for (Write write : writes) {
-            bytes += KEY_ALLOWANCE_BYTES + (write instanceof Write.Put put ? put.value().length : 0);
+    /** An older release must find the format without reading a journal that it may not know. */
+    private void flushFormat() {
+        try {
+            Journal.flush(db, disk);
+        } catch (RocksDBException e) {
+            LOG.log(Level.DEBUG, "Cannot flush the store", e);
         }
-        return (int) Math.min(bytes, Integer.MAX_VALUE);
     }
 
     @Override
@@ -185,10 +159,7 @@ public final class RocksDbStore implements Store, Snapshots {
 
     @Override
     public <T> T atOneMoment(Function<StoreReader, T> snapshotReader) {
-        try (ReadOptions uncached = new ReadOptions().setFillCache(false);
-                RocksIterator rows = db.newIterator(uncached)) {
-            return snapshotReader.apply(new IteratorSnapshot(rows, this::unreadable));
-        }
+        return reader.atOneMoment(snapshotReader);
     }
 
     @Override
@@ -200,27 +171,34 @@ public final class RocksDbStore implements Store, Snapshots {
         try {
             disk.check(db.getLongProperty("rocksdb.total-sst-files-size")
                     + db.getLongProperty("rocksdb.total-blob-file-size")
-                    + db.getLongProperty("rocksdb.cur-size-all-mem-tables"));
+                    + cleaner.usedBytes());
         } catch (RocksDBException e) {
-            System.getLogger(RocksDbStore.class.getName()).log(Level.DEBUG, "Cannot measure the store", e);
+            LOG.log(Level.DEBUG, "Cannot measure the store", e);
         }
     }
 
     /** Rewrites every file, so that none still holds a value that has been replaced or deleted. */
     public void eraseOldValues() {
         try {
+            cleaner.rewriteEverything();
             reclaimer.rewriteEverything();
         } catch (RocksDBException e) {
             throw new StoreException("Cannot rewrite the store's files: " + e.getMessage(), e);
         }
     }
 
-    /** What a background thread does every few seconds, done now. */
+    /** What background threads do every few seconds, done now. */
     void reclaimSpaceIfQuiet() {
+        cleaner.check();
         reclaimer.reclaimIfQuiet();
     }
 
-    private StoreException unreadable(RocksDBException cause) {
+    /** What a full segment brings about, done now. */
+    void beginSegment() {
+        journal.beginSegment();
+    }
+
+    private StoreException unreadable(Exception cause) {
         // Running out of file handles is temporary. A bad checksum, a missing file or a failing disk is not.
         if (!String.valueOf(cause.getMessage()).contains("Too many open files")) {
             broken.complete(Inspection.damage(folder, String.valueOf(cause.getMessage())));
@@ -233,11 +211,10 @@ public final class RocksDbStore implements Store, Snapshots {
     @Override
     public void close() {
         SpaceReclaimer.stop(diskWatcher);
+        cleaner.close();
         reclaimer.close();
-        progress.close();
-
+        journal.close();
         db.close();
-        synced.close();
         tuning.close();
     }
 }

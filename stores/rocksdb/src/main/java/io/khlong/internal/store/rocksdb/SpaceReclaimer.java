@@ -12,7 +12,6 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import org.rocksdb.CompactRangeOptions;
-import org.rocksdb.FlushOptions;
 import org.rocksdb.LiveFileMetaData;
 import org.rocksdb.MutableColumnFamilyOptions;
 import org.rocksdb.Range;
@@ -22,9 +21,9 @@ import org.rocksdb.SizeApproximationFlag;
 import org.rocksdb.Slice;
 
 /**
- * Returns the disk space of deleted data once deleting has died down. RocksDB compacts only when new writes push it to,
- * so a drained or purged queue would otherwise keep its files for as long as the server is quiet. While the disk is short of space it
- * does not wait, and settles for less.
+ * Returns the space of deleted rows in RocksDB's files once deleting has died down. RocksDB compacts only when new writes
+ * push it to, so a drained or purged queue would otherwise keep its files for as long as the server is quiet. While the
+ * disk is short of space it does not wait, and settles for less.
  */
 final class SpaceReclaimer implements AutoCloseable {
     private static final System.Logger LOG = System.getLogger(SpaceReclaimer.class.getName());
@@ -35,11 +34,8 @@ final class SpaceReclaimer implements AutoCloseable {
     /** Dead bytes are only estimated. However wrong that is, compactions take at most a tenth of the time. */
     private static final long REST_PER_COMPACTION_TIME = 10;
 
-    /** Deleted blobs cannot be estimated at all, so now and then a compaction finds out. */
+    /** Releases before the journal left payloads in blob files. Only a compaction finds out which of those are dead. */
     private static final long SURVEY_EVERY_MINUTES = 10;
-
-    /** Under load, blob files are tidied only to free at least this much. */
-    private static final long WORTHWHILE_BYTES_WHEN_BUSY = 1 << 30;
 
     private final RocksDB db;
     private final DiskReserve disk;
@@ -95,33 +91,16 @@ final class SpaceReclaimer implements AutoCloseable {
             return;
         }
         try {
-            boolean quiet = recent.deletes() < BUSY_DELETES_PER_CHECK || isUrgent();
-            if (quiet) {
-                reclaim(recent.deletes() > 0);
+            if ((recent.deletes() < BUSY_DELETES_PER_CHECK || isUrgent()) && isCompactionWorthwhile()) {
+                Journal.flush(db, disk);
+                compact();
             }
-            tidyBlobFiles(quiet ? WORTHWHILE_BYTES : WORTHWHILE_BYTES_WHEN_BUSY);
         } catch (RocksDBException e) {
             LOG.log(closing ? Level.DEBUG : Level.WARNING, "Cannot reclaim disk space: " + e.getMessage());
         }
     }
 
-    private void reclaim(boolean stillDeleting) throws RocksDBException {
-        boolean compact = isCompactionWorthwhile();
-        // A flush drops whatever was deleted while still in memory, and the write-ahead log with it.
-        boolean flush = (stillDeleting || db.getLongProperty("rocksdb.num-deletes-active-mem-table") > 0)
-                && db.getLongProperty("rocksdb.cur-size-active-mem-table") >= WORTHWHILE_BYTES;
-        if (compact || flush) {
-            disk.makeRoom();
-            try (FlushOptions andWait = new FlushOptions().setWaitForFlush(true)) {
-                db.flush(andWait);
-            }
-        }
-        if (compact) {
-            compact();
-        }
-    }
-
-    /** A compaction rewrites all live data except blobs, so it runs only when it may free a quarter as much as that. */
+    /** A compaction rewrites all live rows, so it runs only when it may free a quarter as much as that. */
     private boolean isCompactionWorthwhile() throws RocksDBException {
         long tableBytes = db.getLongProperty("rocksdb.live-sst-files-size");
         boolean hasBlobs = blobBytes() >= Math.max(WORTHWHILE_BYTES, tableBytes / 4);
@@ -134,45 +113,17 @@ final class SpaceReclaimer implements AutoCloseable {
                 || (hasBlobs && deletedSinceCompaction && System.nanoTime() - nextSurveyNanos >= 0);
     }
 
-    /**
-     * A blob file is deleted once all of it is dead. This moves the live blobs out of files that are partly dead.
-     * RocksDB's own collection is otherwise off, because it would move the oldest blobs at every compaction, dead or
-     * not.
-     */
-    private void tidyBlobFiles(long worthwhileBytes) throws RocksDBException {
-        long garbage = db.getLongProperty("rocksdb.live-blob-file-garbage-size");
-        if (garbage >= Math.max(worthwhileBytes, blobBytes() / (isUrgent() ? 10 : 2))) {
-            disk.makeRoom();
-            // Survivors are copied before their old files go, so only as many files are tidied as there is room for.
-            collectBlobs(Math.min(1, disk.space().freeBytes() / 2.0 / Math.max(1, blobBytes() - garbage)));
-            try {
-                compact();
-            } finally {
-                collectBlobs(0);
-            }
-        }
-    }
-
-    /**
-     * Compacts however little that frees. It leaves blob collection on, so it is for a store that is about to be
-     * closed.
-     */
+    /** Compacts however little that frees, and empties all blob files. It is for a store that is about to be closed. */
     synchronized void rewriteEverything() throws RocksDBException {
-        collectBlobs(1);
-        try (FlushOptions andWait = new FlushOptions().setWaitForFlush(true);
-                CompactRangeOptions everything = new CompactRangeOptions()
-                        .setBottommostLevelCompaction(CompactRangeOptions.BottommostLevelCompaction.kForce)) {
-            db.flush(andWait);
+        db.setOptions(MutableColumnFamilyOptions.builder()
+                .setEnableBlobGarbageCollection(true)
+                .setBlobGarbageCollectionAgeCutoff(1)
+                .build());
+        Journal.flush(db, disk);
+        try (CompactRangeOptions everything = new CompactRangeOptions()
+                .setBottommostLevelCompaction(CompactRangeOptions.BottommostLevelCompaction.kForce)) {
             db.compactRange(db.getDefaultColumnFamily(), null, null, everything);
         }
-    }
-
-    /** Takes the share of the blob files, oldest first, that compactions are to empty. */
-    private void collectBlobs(double share) throws RocksDBException {
-        db.setOptions(MutableColumnFamilyOptions.builder()
-                .setEnableBlobGarbageCollection(share > 0)
-                .setBlobGarbageCollectionAgeCutoff(share)
-                .build());
     }
 
     private void compact() throws RocksDBException {

@@ -22,8 +22,10 @@ final class Tuning implements AutoCloseable {
     Tuning(long writeBufferBytes) {
         options = new Options()
                 .setCreateIfMissing(true)
-                // A torn last write was never acknowledged. Damage anywhere else must stop the start, not drop data.
+                // Only a release before the journal wrote to RocksDB's own log. Damage there must stop the start.
                 .setWalRecoveryMode(WALRecoveryMode.TolerateCorruptedTailRecords)
+                // A start replays the journal in any case, and a full disk must not hold up a stop.
+                .setAvoidFlushDuringShutdown(true)
                 .setWriteBufferSize(writeBufferBytes)
                 .setMaxWriteBufferNumber(3)
                 .setAllowConcurrentMemtableWrite(false)
@@ -40,12 +42,6 @@ final class Tuning implements AutoCloseable {
                 // A compaction needs as much free space as it reads, and must fit in the disk's reserve.
                 .setMaxCompactionBytes(5 * writeBufferBytes)
                 .setTargetFileSizeMultiplier(2)
-                // Payloads go to files of their own, so that compactions move only their keys. SpaceReclaimer tidies
-                // those
-                // files.
-                .setEnableBlobFiles(true)
-                .setMinBlobSize(2 << 10)
-                .setBlobFileSize(2 * writeBufferBytes)
                 // A file that is written out all at once holds up the commits that sync behind it.
                 .setBytesPerSync(MIB)
                 .setMaxOpenFiles(512)

@@ -36,6 +36,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 class DamageTest {
     private static final int PLACES = Integer.getInteger("khlong.damage.places", 3);
     private static final int COMMITS = 90;
+    private static final String JOURNAL = "journal-";
+    private static final String FULL_SEGMENT = "journal-000000000000000000";
 
     @TempDir
     private static Path folder;
@@ -63,7 +65,7 @@ class DamageTest {
         return changed;
     }
 
-    /** A third of the commits is flushed by a start and a third by the running store. The rest is only in the log. */
+    /** The first commits lie in a full segment, and RocksDB has flushed more than those. The rest is only in the journal. */
     @BeforeAll
     static void fill() {
         whole = folder.resolve("whole");
@@ -71,14 +73,15 @@ class DamageTest {
             commit(store, 0, 30);
         }
         try (RocksDbStore store = open(whole)) {
+            store.beginSegment();
             commit(store, 30, 60);
-            store.eraseOldValues();
+            store.commit(List.of(new Section(0, store.claim(0), List.of(format(1)))));
             commit(store, 60, COMMITS);
         }
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {".log", "MANIFEST", "CURRENT", ".sst", ".blob"})
+    @ValueSource(strings = {JOURNAL, FULL_SEGMENT, "MANIFEST", "CURRENT", ".sst"})
     void damageIsNeverSilent(String kind) throws IOException {
         String name = fileNamed(kind);
         byte[] bytes = Files.readAllBytes(whole.resolve(name));
@@ -106,7 +109,7 @@ class DamageTest {
     @EnumSource
     void aTornLastWriteIsDroppedWhateverIsLeftOfIt(Damage damage) throws IOException {
         Path copy = copy();
-        Path log = copy.resolve(fileNamed(".log"));
+        Path log = copy.resolve(fileNamed(JOURNAL));
         byte[] bytes = Files.readAllBytes(log);
         Files.write(log, damage.effect.apply(bytes, bytes.length - 50));
 
@@ -129,7 +132,7 @@ class DamageTest {
             Path killed = copyOf(running);
             Path torn = copyOf(running);
             Path damaged = copyOf(running);
-            String log = fileNamed(running, ".log");
+            String log = fileNamed(running, JOURNAL);
             byte[] bytes = Files.readAllBytes(running.resolve(log));
             int end = new String(bytes, ISO_8859_1).lastIndexOf("value");
             assertThat(bytes.length - end).isGreaterThan(10_000);
@@ -149,7 +152,7 @@ class DamageTest {
             byte[] synced = Files.readAllBytes(fresh.resolve(ProgressFile.FILE_NAME));
             commit(store, 0, COMMITS);
             Path cut = copyOf(fresh);
-            Path log = cut.resolve(fileNamed(cut, ".log"));
+            Path log = cut.resolve(fileNamed(cut, JOURNAL));
             int end = Files.readString(log, ISO_8859_1).lastIndexOf("value");
             Files.write(log, Damage.ZEROED.effect.apply(Files.readAllBytes(log), end - 50));
             Files.write(cut.resolve(ProgressFile.FILE_NAME), synced);
@@ -168,7 +171,7 @@ class DamageTest {
     @Test
     void aRefusalNamesTheLogAndChangesNoFile() throws IOException {
         Path copy = copy();
-        String log = fileNamed(".log");
+        String log = fileNamed(JOURNAL);
         Files.write(copy.resolve(log), Arrays.copyOf(Files.readAllBytes(copy.resolve(log)), 1000));
         Map<Path, String> before = contents(copy);
 
@@ -180,8 +183,7 @@ class DamageTest {
     void aNewerFormatIsRefusedAndChangesNoFile() throws IOException {
         Path copy = copy();
         try (RocksDbStore store = open(copy)) {
-            store.commit(List.of(new Section(
-                    0, store.claim(0), List.of(new Write.Put(Keyspace.FORMAT, new Encoder(99).toBytes())))));
+            store.commit(List.of(new Section(0, store.claim(0), List.of(format(99)))));
         }
         Map<Path, String> before = contents(copy);
 
@@ -229,11 +231,16 @@ class DamageTest {
                 .forEach(n -> store.commit(List.of(new Section(0, epoch, List.of(new Write.Put(key(n), value(n)))))));
     }
 
+    /** RocksDB flushes after it. */
+    private static Write format(int version) {
+        return new Write.Put(Keyspace.FORMAT, new Encoder(version).toBytes());
+    }
+
     private static Key key(int n) {
         return Key.of('T').number(n);
     }
 
-    /** Some are large enough for a file of their own. */
+    /** Some are large enough to stay in the journal. */
     private static byte[] value(int n) {
         return ("value " + n).repeat(n % 3 == 2 ? 400 : 20).getBytes(UTF_8);
     }

@@ -35,7 +35,7 @@ class RocksDbStoreTest extends StoreContract {
 
     @Test
     void erasingLeavesNoReplacedValueInAnyFile() throws IOException {
-        // Large values go to blob files, which one live value would keep whole.
+        // Large values stay in the journal, where one live value would keep a whole file.
         commit(put(1, "replaced"), put(2, "replaced".repeat(1_000)), put(3, "kept".repeat(1_000)));
         ((RocksDbStore) store).eraseOldValues();
         commit(put(1, "new"), put(2, "new"), put(4, "replaced"), new Write.Delete(key(4)));
@@ -44,7 +44,7 @@ class RocksDbStoreTest extends StoreContract {
 
         assertThat(store.get(key(3))).hasSize(4_000);
         try (Stream<Path> files = Files.walk(folder)) {
-            assertThat(files.filter(file -> file.toString().matches(".*\\.(sst|blob|log)")))
+            assertThat(files.filter(file -> file.toString().matches(".*\\.(sst|log)")))
                     .isNotEmpty()
                     .allSatisfy(file -> assertThat(file).content(ISO_8859_1).doesNotContain("replaced"));
         }
@@ -97,7 +97,7 @@ class RocksDbStoreTest extends StoreContract {
         assertThat(store.get(key(19))).isNotNull();
     }
 
-    /** Large values lie in blob files, and small ones among the keys. */
+    /** Large values lie in the journal, and small ones among the keys. */
     @ParameterizedTest
     @CsvSource({"false, 100000", "true, 100000", "false, 1000", "true, 1000"})
     void theSpaceOfDeletedDataIsReturnedWhenTheStoreIsQuiet(boolean byRange, int valueBytes) throws IOException {
@@ -105,6 +105,8 @@ class RocksDbStoreTest extends StoreContract {
         commit(LongStream.range(0, count)
                 .mapToObj(n -> put(n, "x".repeat(valueBytes)))
                 .toArray(Write[]::new));
+        ((RocksDbStore) store).reclaimSpaceIfQuiet();
+        ((RocksDbStore) store).reclaimSpaceIfQuiet();
         close();
         open();
         assertThat(bytesOnDisk()).isGreaterThan(20_000_000);
@@ -127,13 +129,13 @@ class RocksDbStoreTest extends StoreContract {
     }
 
     @ParameterizedTest
-    @CsvSource({"100000, .blob", "1000, .sst"})
+    @CsvSource({"100000, .log", "1000, .sst"})
     void smallDeletesDoNotMakeItRewriteALargeBacklog(int valueBytes, String fileType) throws IOException {
         commit(LongStream.range(0, 10_000_000 / valueBytes)
                 .mapToObj(n -> put(n, "x".repeat(valueBytes)))
                 .toArray(Write[]::new));
-        close();
-        open();
+        ((RocksDbStore) store).beginSegment();
+        ((RocksDbStore) store).reclaimSpaceIfQuiet();
         List<Path> before = files().stream()
                 .filter(file -> file.toString().endsWith(fileType))
                 .toList();

@@ -36,8 +36,8 @@ class DamagedFolderTest {
     }
 
     @Test
-    void damageInTheLogStopsTheStartWithOneLineAndARepairBringsEverythingBack() throws Exception {
-        Path log = flipMiddleOf(".log");
+    void damageInTheJournalStopsTheStartWithOneLineAndARepairBringsEverythingBack() throws Exception {
+        Path log = flipMiddleOfFirstSegment();
 
         ServerProcess.Exit exit = ServerProcess.runToExit(Map.of(), "serve", "--port", "0", "--data", data.toString());
         assertThat(exit.status()).isOne();
@@ -46,7 +46,7 @@ class DamagedFolderTest {
                 .asString()
                 .contains("damaged", log.getFileName().toString());
 
-        flipMiddleOf(".log");
+        flipMiddleOfFirstSegment();
         try (KhlongServer server = startHere()) {
             queue.assertHoldsExactlyWhatWasAcknowledged(server.endpoint());
         }
@@ -54,9 +54,13 @@ class DamagedFolderTest {
 
     @Test
     void damageThatAReadMeetsStopsTheServer() throws Exception {
-        // A start moves what is in the log to other files.
+        // This fills the segment, which the start after the next then has no need to read.
+        try (KhlongServer server = startHere()) {
+            assertThat(new NumberedQueue(server.endpoint(), 900_000).send(server.endpoint(), 50))
+                    .isNull();
+        }
         startHere().close();
-        flipMiddleOf(".blob");
+        flipMiddleOfFirstSegment();
 
         try (ServerProcess server = ServerProcess.serveUnder(List.of(), data, folder.resolve("errors"))) {
             assertThatThrownBy(() -> queue.drain(server.endpoint())).isInstanceOf(RawAws.Failure.class);
@@ -70,10 +74,10 @@ class DamagedFolderTest {
                 ServerOptions.builder().port(0).dataFolder(data).build());
     }
 
-    private Path flipMiddleOf(String suffix) throws IOException {
+    private Path flipMiddleOfFirstSegment() throws IOException {
         try (Stream<Path> files = Files.list(data.resolve("store"))) {
-            Path file = files.filter(each -> each.toString().endsWith(suffix))
-                    .max(Comparator.naturalOrder())
+            Path file = files.filter(each -> each.getFileName().toString().startsWith("journal-"))
+                    .min(Comparator.naturalOrder())
                     .orElseThrow();
             byte[] bytes = Files.readAllBytes(file);
             bytes[bytes.length / 2] ^= 1;

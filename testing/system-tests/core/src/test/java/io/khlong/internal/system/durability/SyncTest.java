@@ -19,8 +19,10 @@ import tools.jackson.databind.JsonNode;
 
 /** A kill leaves the page cache intact, so only the system calls can show that a reply waits for the disk. */
 class SyncTest {
-    private static final Pattern LOG_WRITE = Pattern.compile("\\d+ +p?write\\w*\\(\\d+<[^>]*/store/\\d+\\.log>.*");
-    private static final Pattern LOG_SYNC = Pattern.compile("(\\d+) +f(?:data)?sync\\(\\d+<[^>]*/store/\\d+\\.log>.*");
+    private static final Pattern LOG_WRITE =
+            Pattern.compile("\\d+ +p?write\\w*\\(\\d+<[^>]*/store/journal-\\d+\\.log>.*");
+    private static final Pattern LOG_SYNC =
+            Pattern.compile("(\\d+) +f(?:data)?sync\\(\\d+<[^>]*/store/journal-\\d+\\.log>.*");
     private static final Pattern SYNC_ENDS = Pattern.compile("(\\d+) .*f(?:data)?sync.*\\) += 0.*");
 
     @TempDir
@@ -140,7 +142,8 @@ class SyncTest {
                     .isIn(RawAws.Failure.Kind.SERVER_ERROR, RawAws.Failure.Kind.UNANSWERED);
             assertThat(server.awaitExit()).isOne();
             assertThat(Files.readAllLines(folder.resolve("errors")))
-                    .anyMatch(line -> line.matches("khlong: .*fdatasync.*/store/\\d+\\.log: Input/output error.*"));
+                    .anyMatch(line ->
+                            line.matches("khlong: .*Cannot commit.*/store/journal-\\d+\\.log: Input/output error.*"));
         }
 
         try (ServerProcess server = ServerProcess.serve(folder.resolve("data"))) {

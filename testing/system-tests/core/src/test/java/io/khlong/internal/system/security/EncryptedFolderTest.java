@@ -118,7 +118,7 @@ class EncryptedFolderTest {
         start(null);
         fill();
         server.close();
-        // This start moves the write-ahead log into a table file.
+        // This start copies small values from the journal into a table file.
         start(null);
         sqs.sendMessage(call -> call.queueUrl(
                         sqs.createQueue(queue -> queue.queueName("gone")).queueUrl())

@@ -12,7 +12,6 @@ import io.khlong.internal.system.support.ServerProcess;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -35,8 +34,7 @@ import org.junit.jupiter.api.io.TempDir;
  */
 @EnabledIfSystemProperty(named = "khlong.fixture", matches = ".+", disabledReason = "Needs -Dkhlong.fixture")
 class WriteFixtureTest {
-    private static final int LOG_BLOCK_BYTES = 32 << 10;
-    private static final int LOG_HEADER_BYTES = 7;
+    private static final int JOURNAL_HEADER_BYTES = 20;
 
     /** With two cores the server has one loop, which then puts the last calls into one commit. */
     private static final Map<String, String> TWO_CORES = Map.of("JDK_JAVA_OPTIONS", "-XX:ActiveProcessorCount=2");
@@ -176,17 +174,15 @@ class WriteFixtureTest {
         byte[] bytes = Files.readAllBytes(log);
         int mark = new String(bytes, ISO_8859_1).indexOf(LAST_CALLS_MARK);
         assertThat(mark).as("where the log has the last publish's hand-off").isPositive();
-        ByteBuffer fragments = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
+        ByteBuffer records = ByteBuffer.wrap(bytes);
         int end = 0;
-        boolean whole = false;
-        while (end <= mark || !whole) {
-            int leftInBlock = LOG_BLOCK_BYTES - end % LOG_BLOCK_BYTES;
-            end += leftInBlock < LOG_HEADER_BYTES ? leftInBlock : 0;
-            // A header has a checksum, a length and a type. Types 1 and 4 end a commit.
-            whole = bytes[end + 6] == 1 || bytes[end + 6] == 4;
-            end += LOG_HEADER_BYTES + fragments.getChar(end + 4);
+        while (end <= mark) {
+            // A header has a stamp, two lengths and a checksum.
+            end += JOURNAL_HEADER_BYTES + records.getInt(end + 8) + records.getInt(end + 12);
         }
-        assertThat(end).as("the hand-offs had commits of their own").isLessThan(bytes.length);
+        assertThat(end)
+                .as("the hand-offs had commits of their own")
+                .isLessThan(new String(bytes, ISO_8859_1).trim().length());
         Files.write(log, Arrays.copyOf(bytes, end));
         Files.deleteIfExists(data.resolve("store").resolve("WITNESS"));
     }
