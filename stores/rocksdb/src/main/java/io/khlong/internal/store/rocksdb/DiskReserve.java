@@ -118,8 +118,8 @@ public final class DiskReserve {
         return held > 0;
     }
 
-    boolean isFull() {
-        return folder.getUsableSpace() < MIB;
+    boolean lacksRoomFor(long bytes) {
+        return folder.getUsableSpace() < bytes + MIB;
     }
 
     /** Measures the disk, tells of a change, and grows the ballast by a step. */

@@ -116,7 +116,8 @@ final class Inspection {
             }
         }
         JournalScan.End end = JournalScan.run(segments, checkpoint, record -> {});
-        if (end.address() < notedEnd) {
+        // After an upgrade that failed before its first commit, an earlier release may have gone on with its own count.
+        if (Math.max(end.address(), db.getLatestSequenceNumber()) < notedEnd) {
             throw damage(
                     folder,
                     "acknowledged writes are missing from the end of " + SegmentFiles.nameOf(end.segment())

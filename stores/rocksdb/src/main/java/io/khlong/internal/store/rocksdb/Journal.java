@@ -23,6 +23,7 @@ import org.rocksdb.Status;
  */
 final class Journal implements AutoCloseable {
     private static final System.Logger LOG = System.getLogger(Journal.class.getName());
+    private static final long FLUSH_AT_CLOSE_BYTES = 4 << 20;
 
     private final RocksDB db;
     private final SegmentFiles files;
@@ -68,6 +69,8 @@ final class Journal implements AutoCloseable {
         writer.sync();
         progress = new ProgressFile(files.folder(), index.reached().end());
         progress.makeSureOfANote();
+        // SpaceReclaimer learns of earlier deletes from RocksDB's files.
+        tryFlush();
     }
 
     /** Moves all that RocksDB has in memory to its files, so that no start needs the journal up to here. */
@@ -75,6 +78,15 @@ final class Journal implements AutoCloseable {
         disk.makeRoom();
         try (FlushOptions andWait = new FlushOptions().setWaitForFlush(true)) {
             db.flush(andWait);
+        }
+    }
+
+    /** The same, where a failure only leaves more for a start to replay. */
+    void tryFlush() {
+        try {
+            flush(db, disk);
+        } catch (RocksDBException e) {
+            LOG.log(Level.DEBUG, "Cannot flush the store", e);
         }
     }
 
@@ -96,7 +108,7 @@ final class Journal implements AutoCloseable {
             return new CommitOutcome.Unknown(broken.join());
         }
         // Otherwise a scrap of room would let a small write through, and the server would pass for healthy.
-        if (lastFailure != null && disk.isFull()) {
+        if (lastFailure != null && disk.lacksRoomFor(0)) {
             return lastFailure;
         }
         lastFailure = null;
@@ -109,7 +121,7 @@ final class Journal implements AutoCloseable {
             append(encoded);
             apply(encoded.record());
         } catch (IOException | RocksDBException | RuntimeException | Error e) {
-            lastFailure = retract(e);
+            lastFailure = retract(e, encoded.record().end() - at.end());
             return lastFailure;
         }
         progress.committed(encoded.record().end());
@@ -148,11 +160,11 @@ final class Journal implements AutoCloseable {
     }
 
     /** Takes a failed commit out again. Otherwise a start would replay it beneath later ones that never saw it. */
-    private CommitOutcome retract(Throwable cause) {
+    private CommitOutcome retract(Throwable cause, long bytes) {
         Segment open = index.openSegment();
         StoreException failure = new StoreException(
                 "Cannot commit to " + files.pathOf(open.address()) + ": " + cause.getMessage(), cause);
-        boolean passing = isLackOfSpace(cause);
+        boolean passing = isLackOfSpace(cause, bytes);
         try {
             writer.cut(open.bytes());
             writer.sync();
@@ -161,50 +173,60 @@ final class Journal implements AutoCloseable {
             passing = false;
         }
         if (!passing) {
-            broken.complete(new StoreException(
-                    "The store has failed and takes no more writes. " + failure.getMessage(), failure));
+            fail(failure);
         }
         disk.makeRoom();
         return new CommitOutcome.Unknown(failure);
     }
 
     /** Java gives a failed write no code, and its message is in the system's language. */
-    private boolean isLackOfSpace(Throwable cause) {
+    private boolean isLackOfSpace(Throwable cause, long bytes) {
         return cause instanceof RocksDBException e
                 ? e.getStatus() != null && e.getStatus().getSubCode() == Status.SubCode.NoSpace
                 : cause instanceof IOException
-                        && (String.valueOf(cause.getMessage()).contains("No space left") || disk.isFull());
+                        && (String.valueOf(cause.getMessage()).contains("No space left") || disk.lacksRoomFor(bytes));
     }
 
-    /** If that fails, as when no file can be opened, the open segment goes on. */
-    synchronized void beginSegment() {
+    /** Returns whether the open segment is now empty. If not, as when no file can be opened, the old one goes on. */
+    synchronized boolean beginSegment() {
         Segment full = index.openSegment();
         long next = index.reached().end();
-        if (full.bytes() == 0 || broken.isDone()) {
-            return;
-        }
-        try {
-            writer.cut(full.bytes());
-            files.create(next);
-            // Readers that keep up are served from the heap. The system's cache is worth filling only for others.
-            boolean bypassesCache = files.takeBytesRead() < full.bytes() / 4;
-            SegmentWriter unused = new SegmentWriter(files.pathOf(next), buffer, bypassesCache);
+        if (full.bytes() > 0 && !broken.isDone()) {
             try {
-                index.segmentEnds();
-                SegmentWriter opened = unused;
-                unused = writer;
-                writer = opened;
-                files.add(next);
-                onFull.accept(full);
-            } finally {
-                unused.close();
-            }
-        } catch (IOException | RocksDBException e) {
-            LOG.log(Level.DEBUG, "Cannot begin " + SegmentFiles.nameOf(next), e);
-            if (index.reached().segment() != next) {
-                var unused = files.pathOf(next).toFile().delete();
+                replace(full, next);
+            } catch (IOException | RocksDBException e) {
+                LOG.log(Level.DEBUG, "Cannot begin " + SegmentFiles.nameOf(next), e);
+                if (index.reached().segment() != next) {
+                    var unused = files.pathOf(next).toFile().delete();
+                }
+            } catch (RuntimeException | Error e) {
+                fail(new StoreException("Cannot begin " + files.pathOf(next) + ": " + e, e));
+                throw e;
             }
         }
+        return index.reached().segment() == next;
+    }
+
+    private void replace(Segment full, long next) throws IOException, RocksDBException {
+        writer.cut(full.bytes());
+        files.create(next);
+        // Readers that keep up are served from the heap. The system's cache is worth filling only for others.
+        SegmentWriter spare = new SegmentWriter(files.pathOf(next), buffer, files.takeBytesRead() < full.bytes() / 4);
+        try {
+            index.segmentEnds();
+            SegmentWriter opened = spare;
+            spare = writer;
+            writer = opened;
+            files.add(next);
+            onFull.accept(full);
+        } finally {
+            spare.close();
+        }
+    }
+
+    private void fail(StoreException cause) {
+        broken.complete(
+                new StoreException("The store has failed and takes no more writes. " + cause.getMessage(), cause));
     }
 
     @Override
@@ -213,7 +235,11 @@ final class Journal implements AutoCloseable {
                 index;
                 SegmentWriter last = writer) {
             last.cut(index.openSegment().bytes());
-        } catch (IOException e) {
+            // An export of a stopped store has to hold in memory what is not flushed.
+            if (!disk.isTight() && db.getLongProperty("rocksdb.cur-size-all-mem-tables") >= FLUSH_AT_CLOSE_BYTES) {
+                tryFlush();
+            }
+        } catch (IOException | RocksDBException e) {
             LOG.log(Level.DEBUG, "Cannot close the journal", e);
         }
     }

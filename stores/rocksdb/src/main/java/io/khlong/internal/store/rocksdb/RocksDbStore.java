@@ -55,7 +55,7 @@ public final class RocksDbStore implements Store, Snapshots {
         this.journal = new Journal(db, files, disk, broken);
         this.reader = new RocksDbReader(db, files, this::unreadable);
         this.reclaimer = new SpaceReclaimer(db, disk);
-        this.cleaner = new SegmentCleaner(db, journal, files, reader, disk, reclaimer::committed);
+        this.cleaner = new SegmentCleaner(journal, files, reader, disk, reclaimer::committed);
         var unused = diskWatcher.scheduleWithFixedDelay(
                 this::checkDisk, DISK_CHECK_MILLIS, DISK_CHECK_MILLIS, TimeUnit.MILLISECONDS);
     }
@@ -126,20 +126,12 @@ public final class RocksDbStore implements Store, Snapshots {
             reclaimer.committed(writes);
             for (Write write : writes) {
                 if (write instanceof Write.Put put && put.key().equals(Keyspace.FORMAT)) {
-                    flushFormat();
+                    // An older release must find the format without reading a journal that it may not know.
+                    journal.tryFlush();
                 }
             }
         }
         return outcome;
-    }
-
-    /** An older release must find the format without reading a journal that it may not know. */
-    private void flushFormat() {
-        try {
-            Journal.flush(db, disk);
-        } catch (RocksDBException e) {
-            LOG.log(Level.DEBUG, "Cannot flush the store", e);
-        }
     }
 
     @Override
@@ -200,7 +192,8 @@ public final class RocksDbStore implements Store, Snapshots {
 
     private StoreException unreadable(Exception cause) {
         // Running out of file handles is temporary. A bad checksum, a missing file or a failing disk is not.
-        if (!String.valueOf(cause.getMessage()).contains("Too many open files")) {
+        if (!(cause instanceof SegmentFiles.NotOpenedException)
+                && !String.valueOf(cause.getMessage()).contains("Too many open files")) {
             broken.complete(Inspection.damage(folder, String.valueOf(cause.getMessage())));
             return broken.join();
         }

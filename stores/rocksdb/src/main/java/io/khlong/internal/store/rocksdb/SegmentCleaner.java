@@ -9,10 +9,7 @@ import io.khlong.internal.engine.store.StoreException;
 import io.khlong.internal.engine.store.Write;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -20,7 +17,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -28,7 +24,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
 
 /**
@@ -38,68 +33,61 @@ import org.rocksdb.RocksDBException;
 final class SegmentCleaner implements AutoCloseable {
     private static final System.Logger LOG = System.getLogger(SegmentCleaner.class.getName());
     private static final long MIB = 1 << 20;
-    private static final long WORTHWHILE_BYTES = 4 * MIB;
 
     /** Under load, survivors are moved many at once, or they would land among fresh garbage and be moved again. */
     private static final long WORTHWHILE_BYTES_WHEN_BUSY = 1024 * MIB;
 
+    private static final long BUSY_BYTES_PER_SECOND = MIB / 4;
+
     /** Other commits wait while this much is written. */
     private static final long MOVE_BYTES = MIB / 2;
 
-    /** How long a round may look at segments that turn out to be live. */
-    private static final long SURVEY_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
-
-    private static final long URGENT_SURVEY_NANOS = 20 * SURVEY_NANOS;
-    private static final long CHECK_EVERY_SECONDS = 3;
+    private static final long SURVEY_NANOS_PER_SECOND = TimeUnit.MILLISECONDS.toNanos(10);
+    private static final long URGENT_SURVEY_NANOS_PER_SECOND = TimeUnit.MILLISECONDS.toNanos(200);
 
     /** This bounds what a start replays. */
     private static final int MOST_UNFLUSHED_SEGMENTS = 2;
 
-    private final RocksDB db;
     private final Journal journal;
     private final SegmentFiles files;
     private final RocksDbReader reader;
     private final DiskReserve disk;
-    private final Consumer<List<Write>> onCommit;
+    private final Consumer<List<Write>> onUnlisting;
+    private final SegmentSurvey survey;
+    private final long worthwhileBytes;
     private final Queue<Segment> filled = new ConcurrentLinkedQueue<>();
     private final ScheduledThreadPoolExecutor thread = new ScheduledThreadPoolExecutor(
             1, new DaemonThreads("khlong-clean"), new ThreadPoolExecutor.DiscardPolicy());
 
-    /** The estimated live bytes of each listed segment. */
-    private final Map<Segment, Long> live = new TreeMap<>(Comparator.comparingLong(Segment::address));
-
-    private final Deque<Segment> toSurvey = new ArrayDeque<>();
-    private final Deque<Segment> toEmpty = new ArrayDeque<>();
-
-    /** The files that are no longer listed, with the moment since when, before and after RocksDB has flushed that. */
+    /** The files that are no longer listed, each with the moment since when. RocksDB has flushed past the second kind. */
     private final Map<Segment, Long> unlisted = new HashMap<>();
 
     private final Map<Segment, Long> deletable = new HashMap<>();
     private final AtomicLong fullBytes = new AtomicLong();
     private int unflushedSegments;
-    private long surveyedEnd = -1;
+    private long sweptEnd = -1;
     private long checkedEnd = -1;
-    private long ticks;
+    private boolean wasUrgent;
     private boolean failing;
     private volatile boolean closing;
 
     SegmentCleaner(
-            RocksDB db,
             Journal journal,
             SegmentFiles files,
             RocksDbReader reader,
             DiskReserve disk,
-            Consumer<List<Write>> onCommit) {
-        this.db = db;
+            Consumer<List<Write>> onUnlisting) {
         this.journal = journal;
         this.files = files;
         this.reader = reader;
         this.disk = disk;
-        this.onCommit = onCommit;
+        this.onUnlisting = onUnlisting;
+        this.survey = new SegmentSurvey(reader.stored());
+        this.worthwhileBytes = Math.min(4 * MIB, disk.writeBufferBytes() / 2);
         Set<Long> others =
                 new HashSet<>(files.addresses().headSet(journal.openSegment().address()));
         for (Segment segment : Segment.listedIn(reader.stored())) {
-            live.put(segment, segment.bytes());
+            survey.add(segment);
             fullBytes.addAndGet(segment.bytes());
             others.remove(segment.address());
         }
@@ -108,9 +96,9 @@ final class SegmentCleaner implements AutoCloseable {
         journal.whenSegmentIsFull(segment -> {
             fullBytes.addAndGet(segment.bytes());
             filled.add(segment);
-            thread.execute(() -> reportFailureOf(() -> clean(false)));
+            thread.execute(() -> reportFailureOf(() -> dropDead(0)));
         });
-        var unused = thread.scheduleWithFixedDelay(() -> reportFailureOf(this::tick), 1, 1, TimeUnit.SECONDS);
+        var unused = thread.scheduleWithFixedDelay(() -> reportFailureOf(this::check), 1, 1, TimeUnit.SECONDS);
     }
 
     /** Of all the journal's files. */
@@ -122,53 +110,44 @@ final class SegmentCleaner implements AutoCloseable {
         try {
             work.run();
             failing = false;
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             LOG.log(failing || closing ? Level.DEBUG : Level.WARNING, "Cannot reclaim disk space: " + e.getMessage());
             failing = true;
         }
     }
 
-    private synchronized void tick() {
-        if (++ticks % CHECK_EVERY_SECONDS == 0 || isUrgent() || !toSurvey.isEmpty()) {
-            check();
-        }
-    }
-
+    /** Comes every second. */
     synchronized void check() {
         Segment open = journal.openSegment();
         long end = open.address() + open.bytes();
-        boolean quiet = end - checkedEnd < MIB || isUrgent();
+        boolean urgent = isUrgent();
+        boolean quiet = urgent || end - checkedEnd < BUSY_BYTES_PER_SECOND;
         checkedEnd = end;
-        if (quiet && open.bytes() >= Math.min(WORTHWHILE_BYTES, disk.writeBufferBytes() / 2)) {
-            long liveBytes = new SegmentUse(journal.openPointers(), reader.stored()).liveBytes();
-            if (isSparse(open, liveBytes)) {
-                journal.beginSegment();
-            }
+        if (quiet
+                && open.bytes() >= worthwhileBytes
+                && isSparse(open, survey.estimate(journal.openPointers()).liveBytes())) {
+            journal.beginSegment();
         }
-        clean(quiet);
-    }
-
-    /** Leaves no replaced or deleted value in any file. Nothing else may be committing. */
-    synchronized void rewriteEverything() {
-        journal.beginSegment();
         takeFilled();
-        toEmpty.addAll(live.keySet());
-        clean(true);
+        if ((urgent && !wasUrgent) || (end != sweptEnd && !survey.isSweeping())) {
+            sweptEnd = end;
+            survey.beginSweep(urgent);
+        }
+        wasUrgent = urgent;
+        dropDead(urgent ? URGENT_SURVEY_NANOS_PER_SECOND : SURVEY_NANOS_PER_SECOND);
+        emptySparse(quiet);
     }
 
-    private synchronized void clean(boolean quiet) {
-        do {
-            takeFilled();
-            survey();
-            if (toEmpty.isEmpty()) {
-                chooseSparse(quiet);
-            }
-            // Only so much is moved before the old files go, since the disk may be nearly full.
-            for (long moved = 0; moved < disk.writeBufferBytes() / 2 && !toEmpty.isEmpty() && !closing; ) {
-                moved += empty(toEmpty.remove());
-            }
+    /** Leaves no replaced or deleted value in any file. */
+    synchronized void rewriteEverything() {
+        if (!journal.beginSegment()) {
+            throw new StoreException("Cannot make a new file in " + files.folder());
+        }
+        takeFilled();
+        for (Segment segment : List.copyOf(survey.segments())) {
+            empty(segment);
             deleteUnlisted();
-        } while (!toEmpty.isEmpty() && !closing);
+        }
     }
 
     private boolean isUrgent() {
@@ -176,103 +155,95 @@ final class SegmentCleaner implements AutoCloseable {
     }
 
     private boolean isSparse(Segment segment, long liveBytes) {
-        return liveBytes < segment.bytes() * (isUrgent() ? 0.85 : 0.5);
+        return liveBytes < segment.bytes() * (isUrgent() ? 0.95 : 0.5);
     }
 
     private void takeFilled() {
-        if (toSurvey.isEmpty()) {
-            Segment open = journal.openSegment();
-            if (surveyedEnd != open.address() + open.bytes()) {
-                surveyedEnd = open.address() + open.bytes();
-                toSurvey.addAll(live.keySet());
-            }
-        }
         for (Segment segment = filled.poll(); segment != null; segment = filled.poll()) {
-            live.put(segment, segment.bytes());
-            toSurvey.addFirst(segment);
+            survey.add(segment);
             unflushedSegments++;
         }
     }
 
-    private void survey() {
-        long nanosLeft = isUrgent() ? URGENT_SURVEY_NANOS : SURVEY_NANOS;
-        List<Segment> dead = new ArrayList<>();
-        while (nanosLeft > 0 && !toSurvey.isEmpty() && !closing) {
-            Segment segment = toSurvey.remove();
-            if (live.containsKey(segment)) {
-                long start = System.nanoTime();
-                long liveBytes = useOf(segment).liveBytes();
-                live.put(segment, liveBytes);
-                if (liveBytes == 0) {
-                    dead.add(segment);
-                } else {
-                    nanosLeft -= System.nanoTime() - start;
-                }
-            }
-        }
-        dead.forEach(this::unlist);
+    private synchronized void dropDead(long surveyNanos) {
+        List<Segment> dead;
+        do {
+            takeFilled();
+            dead = survey.findDead(surveyNanos);
+            unlist(dead);
+            deleteUnlisted();
+        } while (!dead.isEmpty() && !closing);
     }
 
-    private void chooseSparse(boolean quiet) {
-        List<Segment> sparse = live.keySet().stream()
-                .filter(segment -> isSparse(segment, requireNonNull(live.get(segment))))
-                .sorted(Comparator.comparing(live::get))
+    private void emptySparse(boolean quiet) {
+        List<Segment> sparse = survey.segments().stream()
+                .filter(segment -> isSparse(segment, survey.liveBytesOf(segment)))
+                .sorted(Comparator.comparingDouble(segment -> (double) survey.liveBytesOf(segment) / segment.bytes()))
                 .toList();
         long garbage = sparse.stream()
-                .mapToLong(segment -> segment.bytes() - requireNonNull(live.get(segment)))
+                .mapToLong(segment -> segment.bytes() - survey.liveBytesOf(segment))
                 .sum();
-        Space space = disk.space();
-        long affordable = Math.min(WORTHWHILE_BYTES_WHEN_BUSY, (space.freeBytes() - space.reserveBytes()) / 2);
-        if (garbage >= Math.max(Math.min(WORTHWHILE_BYTES, disk.writeBufferBytes() / 2), quiet ? 0 : affordable)) {
-            toEmpty.addAll(sparse);
+        long spareBytes = disk.space().freeBytes() - disk.space().reserveBytes();
+        if (garbage < Math.max(worthwhileBytes, quiet ? 0 : Math.min(WORTHWHILE_BYTES_WHEN_BUSY, spareBytes / 2))) {
+            return;
+        }
+        for (Segment segment : sparse) {
+            // While a backup keeps old files, moving would only take more space.
+            if (closing || !deletable.isEmpty()) {
+                return;
+            }
+            disk.makeRoom();
+            if (survey.segments().contains(segment)
+                    && isSparse(segment, survey.liveBytesOf(segment))
+                    && survey.liveBytesOf(segment) + worthwhileBytes
+                            < disk.space().freeBytes()) {
+                empty(segment);
+                dropDead(0);
+            }
         }
     }
 
-    /** Returns how many bytes it has moved. */
-    private long empty(Segment segment) {
-        if (!live.containsKey(segment)) {
-            return 0;
-        }
-        SegmentUse use = useOf(segment);
+    private void empty(Segment segment) {
         Map<Write.Put, byte[]> values = new LinkedHashMap<>();
-        long moved = 0;
-        long unmoved = 0;
-        for (Write.Put pointer : use.pointers()) {
-            if (use.isLive(pointer)) {
+        long bytes = 0;
+        for (Write.Put pointer : segment.pointers(reader.stored())) {
+            if (survey.isLive(pointer)) {
                 values.put(pointer, reader.valueOf(pointer.value()));
-                unmoved += SegmentUse.bytesOf(pointer);
+                bytes += SegmentSurvey.bytesOf(pointer);
             }
-            if (unmoved >= MOVE_BYTES) {
-                move(values, use);
-                moved += unmoved;
-                unmoved = 0;
+            if (bytes >= MOVE_BYTES) {
+                move(values);
+                bytes = 0;
             }
         }
-        move(values, use);
-        unlist(segment);
-        return moved + unmoved;
+        move(values);
+        unlist(List.of(segment));
     }
 
     /** A value that was replaced or deleted while it was being read must not come back. */
-    private void move(Map<Write.Put, byte[]> values, SegmentUse use) {
+    private void move(Map<Write.Put, byte[]> values) {
         if (!values.isEmpty()) {
             commit(() -> values.entrySet().stream()
-                    .filter(entry -> use.isLive(entry.getKey()))
+                    .filter(entry -> survey.isLive(entry.getKey()))
                     .<Write>map(entry -> new Write.Put(entry.getKey().key(), entry.getValue()))
                     .toList());
             values.clear();
         }
     }
 
-    private SegmentUse useOf(Segment segment) {
-        return new SegmentUse(segment.pointers(reader.stored()), reader.stored());
-    }
-
-    private void unlist(Segment segment) {
-        commit(segment::unlisting);
-        onCommit.accept(segment.unlisting());
-        live.remove(segment);
-        unlisted.put(segment, files.now());
+    private void unlist(List<Segment> segments) {
+        if (segments.isEmpty()) {
+            return;
+        }
+        List<Write> deletes = segments.stream()
+                .flatMap(segment -> segment.unlisting().stream())
+                .toList();
+        commit(() -> deletes);
+        onUnlisting.accept(deletes);
+        for (Segment segment : segments) {
+            survey.remove(segment);
+            unlisted.put(segment, files.now());
+        }
     }
 
     private void commit(Supplier<List<Write>> writes) {
@@ -284,7 +255,7 @@ final class SegmentCleaner implements AutoCloseable {
     private void deleteUnlisted() {
         try {
             if (!unlisted.isEmpty() || unflushedSegments >= MOST_UNFLUSHED_SEGMENTS) {
-                Journal.flush(db, disk);
+                Journal.flush(reader.db(), disk);
                 unflushedSegments = 0;
                 deletable.putAll(unlisted);
                 unlisted.clear();

@@ -3,6 +3,7 @@ package io.khlong.internal.store.rocksdb;
 import static java.util.Objects.requireNonNullElse;
 
 import io.khlong.internal.engine.FolderEntries;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
@@ -22,6 +23,15 @@ import org.jspecify.annotations.Nullable;
 /** The journal's files. Any thread may read payloads from them, and a file is not deleted while one might. */
 final class SegmentFiles {
     private static final Pattern NAME = Pattern.compile("journal-(\\d{18})\\.log");
+
+    /** A file is there but cannot be opened now, as when too many are open. That is no damage. */
+    static final class NotOpenedException extends IOException {
+        private static final long serialVersionUID = 1;
+
+        NotOpenedException(IOException cause) {
+            super(cause.getMessage(), cause);
+        }
+    }
 
     private final Path folder;
     private final NavigableSet<Long> addresses = new ConcurrentSkipListSet<>();
@@ -159,7 +169,11 @@ final class SegmentFiles {
         private RandomAccessFile open(long address) throws IOException {
             if (file == null || address != fileAddress) {
                 closeFile();
-                file = new RandomAccessFile(pathOf(address).toFile(), "r");
+                try {
+                    file = new RandomAccessFile(pathOf(address).toFile(), "r");
+                } catch (FileNotFoundException e) {
+                    throw Files.exists(pathOf(address)) ? new NotOpenedException(e) : e;
+                }
                 fileAddress = address;
             }
             return file;

@@ -91,9 +91,12 @@ final class SpaceReclaimer implements AutoCloseable {
             return;
         }
         try {
-            if ((recent.deletes() < BUSY_DELETES_PER_CHECK || isUrgent()) && isCompactionWorthwhile()) {
-                Journal.flush(db, disk);
-                compact();
+            if (recent.deletes() < BUSY_DELETES_PER_CHECK || isUrgent()) {
+                if (isCompactionWorthwhile()) {
+                    Journal.flush(db, disk);
+                    compact();
+                }
+                tidyBlobFiles();
             }
         } catch (RocksDBException e) {
             LOG.log(closing ? Level.DEBUG : Level.WARNING, "Cannot reclaim disk space: " + e.getMessage());
@@ -113,12 +116,32 @@ final class SpaceReclaimer implements AutoCloseable {
                 || (hasBlobs && deletedSinceCompaction && System.nanoTime() - nextSurveyNanos >= 0);
     }
 
+    /** A blob file is deleted once all of it is dead. This moves the survivors of those that are partly dead among the rows. */
+    private void tidyBlobFiles() throws RocksDBException {
+        long garbage = db.getLongProperty("rocksdb.live-blob-file-garbage-size");
+        if (garbage >= Math.max(WORTHWHILE_BYTES, blobBytes() / (isUrgent() ? 10 : 2))) {
+            disk.makeRoom();
+            // Survivors are copied before their old files go, so only as many files are tidied as there is room for.
+            collectBlobs(Math.min(1, disk.space().freeBytes() / 2.0 / Math.max(1, blobBytes() - garbage)));
+            try {
+                compact();
+            } finally {
+                collectBlobs(0);
+            }
+        }
+    }
+
+    /** Takes the share of the blob files, oldest first, that compactions are to empty. */
+    private void collectBlobs(double share) throws RocksDBException {
+        db.setOptions(MutableColumnFamilyOptions.builder()
+                .setEnableBlobGarbageCollection(share > 0)
+                .setBlobGarbageCollectionAgeCutoff(share)
+                .build());
+    }
+
     /** Compacts however little that frees, and empties all blob files. It is for a store that is about to be closed. */
     synchronized void rewriteEverything() throws RocksDBException {
-        db.setOptions(MutableColumnFamilyOptions.builder()
-                .setEnableBlobGarbageCollection(true)
-                .setBlobGarbageCollectionAgeCutoff(1)
-                .build());
+        collectBlobs(1);
         Journal.flush(db, disk);
         try (CompactRangeOptions everything = new CompactRangeOptions()
                 .setBottommostLevelCompaction(CompactRangeOptions.BottommostLevelCompaction.kForce)) {

@@ -24,7 +24,7 @@ final class Tuning implements AutoCloseable {
                 .setCreateIfMissing(true)
                 // Only a release before the journal wrote to RocksDB's own log. Damage there must stop the start.
                 .setWalRecoveryMode(WALRecoveryMode.TolerateCorruptedTailRecords)
-                // A start replays the journal in any case, and a full disk must not hold up a stop.
+                // A full disk must not hold up a stop.
                 .setAvoidFlushDuringShutdown(true)
                 .setWriteBufferSize(writeBufferBytes)
                 .setMaxWriteBufferNumber(3)

@@ -42,7 +42,7 @@ class JournalTest {
         return IntStream.range(0, SEEDS);
     }
 
-    /** A close flushes nothing, so each start replays as after a kill. */
+    /** A close flushes nothing of so small a store, so each start replays as after a kill. */
     @ParameterizedTest
     @MethodSource("seeds")
     void itAgreesWithAMapWhateverIsCleanedOrReplayed(int seed) throws IOException {
@@ -139,6 +139,28 @@ class JournalTest {
             moving.join();
             assertThat(IntStream.range(0, KEYS))
                     .allMatch(n -> Arrays.equals(store.get(key(n)), noise(versions[n], LARGE)));
+        }
+    }
+
+    @Test
+    void theSpaceOfThreeInterleavedQueuesOfFourComesBack() {
+        try (RocksDbStore store = open(folder.resolve("store"))) {
+            putLarge(store, 0, 128);
+            store.beginSegment();
+            commit(
+                    store,
+                    IntStream.range(0, 128)
+                            .filter(n -> n % 4 != 1)
+                            .mapToObj(n -> new Write.Delete(key(n)))
+                            .toArray(Write[]::new));
+            // A sample can be unlucky.
+            IntStream.range(0, 5).forEach(round -> {
+                commit(store, new Write.Delete(key(0)));
+                clean(store);
+            });
+
+            assertThat(journalBytes()).isLessThan(40L * LARGE);
+            assertThat(store.get(key(5))).isEqualTo(noise(5, LARGE));
         }
     }
 

@@ -88,14 +88,31 @@ class StoreWithoutJournalTest {
     }
 
     @Test
-    void aBlobFileGoesOnceItsValuesAreDeleted() throws IOException {
+    void aBlobFileGoesOnceMostOfItsValuesAreDeleted() throws IOException {
         Path blobs = fileEnding(".blob");
         try (RocksDbStore opened = open()) {
-            opened.commitOrThrow(new Section(0, opened.claim(0), List.of(new Write.DeleteRange(key(0), key(ROWS)))));
+            opened.commitOrThrow(new Section(0, opened.claim(0), List.of(new Write.DeleteRange(key(1), key(ROWS)))));
             opened.reclaimSpaceIfQuiet();
+            assertThat(soundRows(opened)).isOne();
         }
 
         assertThat(blobs).doesNotExist();
+    }
+
+    @Test
+    void anUpgradeThatCommittedNothingCanBeTakenBackAndMadeAgain() throws IOException, RocksDBException {
+        open().close();
+        Files.delete(store.resolve(ProgressFile.FILE_NAME));
+        try (RocksDB db = RocksDB.open(store.toString())) {
+            db.put(key(ROWS).bytes(), value(ROWS));
+            try (ProgressFile progress = new ProgressFile(store, db.getLatestSequenceNumber())) {
+                progress.makeSureOfANote();
+            }
+        }
+
+        try (RocksDbStore opened = open()) {
+            assertThat(soundRows(opened)).isEqualTo(ROWS + 1);
+        }
     }
 
     private static long soundRows(StoreReader reader) {
