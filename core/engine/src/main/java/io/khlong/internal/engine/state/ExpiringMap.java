@@ -2,6 +2,7 @@ package io.khlong.internal.engine.state;
 
 import io.khlong.internal.engine.codec.Decoder;
 import io.khlong.internal.engine.codec.Encoder;
+import io.khlong.internal.engine.machine.Cache;
 import io.khlong.internal.engine.machine.Machine;
 import io.khlong.internal.engine.machine.StatePart;
 import io.khlong.internal.engine.machine.Turn;
@@ -15,11 +16,13 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A map of any size whose entries last a fixed time, such as a deduplication window. It keeps in memory only what is
- * not yet committed. Keys are grouped into generations one lifetime long, each of which is deleted in one write.
+ * not yet committed, and filters that spare most new names a look in the store. Keys are grouped into generations one lifetime long, each of which is deleted in one write.
  */
 public final class ExpiringMap implements StatePart {
     private static final int VERSION = 1;
@@ -29,7 +32,12 @@ public final class ExpiringMap implements StatePart {
     private record Stored(Key key, byte[] value) {}
 
     private final Key space;
+    private final Cache cache;
     private final long lifetimeMillis;
+
+    /** By generation. One that began before the map was loaded has none. */
+    private final NavigableMap<Long, NameFilter> filters = new TreeMap<>();
+
     private final Map<Key, byte[]> uncommitted = new HashMap<>();
     private List<Stored> unsaved = new ArrayList<>();
     private long oldest = NO_GENERATION;
@@ -37,8 +45,9 @@ public final class ExpiringMap implements StatePart {
     private boolean generationsChanged;
     private @Nullable NameHasher hasher;
 
-    public ExpiringMap(Key space, Duration lifetime) {
+    public ExpiringMap(Key space, Cache cache, Duration lifetime) {
         this.space = space;
+        this.cache = cache;
         this.lifetimeMillis = lifetime.toMillis();
     }
 
@@ -64,7 +73,11 @@ public final class ExpiringMap implements StatePart {
         long current = turn.now() / lifetimeMillis;
         for (long generation = Math.max(oldest, current - 1); generation <= newest; generation++) {
             Key prefix = space.number(generation);
+            NameFilter filter = filters.get(generation);
             for (String name : names) {
+                if (filter != null && !filter.mayContain(name)) {
+                    continue;
+                }
                 Key key = prefix.text(spell(name, generation));
                 byte[] recent = uncommitted.get(key);
                 if (recent != null) {
@@ -107,13 +120,22 @@ public final class ExpiringMap implements StatePart {
     public void put(Turn turn, String name, byte[] value) {
         long now = turn.now();
         long generation = now / lifetimeMillis;
-        if (generation != newest) {
+        if (generation > newest) {
             if (hasher == null && turn.isStoreSealed()) {
                 hasher = NameHasher.from(generation, turn.random());
             }
+            // A generation that the clock has passed over is empty.
+            if (generation - 1 > newest) {
+                filters.put(generation - 1, new NameFilter(cache));
+            }
+            filters.put(generation, new NameFilter(cache));
             newest = generation;
             oldest = oldest == NO_GENERATION ? generation : oldest;
             generationsChanged = true;
+        }
+        NameFilter filter = filters.get(generation);
+        if (filter != null) {
+            filter.add(name);
         }
         Stored stored = new Stored(
                 space.number(generation).text(spell(name, generation)),
@@ -139,6 +161,7 @@ public final class ExpiringMap implements StatePart {
         } else {
             save(turn);
             turn.deleteRange(space.number(oldest), space.number(firstLive));
+            dropFiltersBelow(firstLive);
             oldest = firstLive;
             generationsChanged = true;
         }
@@ -154,6 +177,13 @@ public final class ExpiringMap implements StatePart {
         generationsChanged = false;
         uncommitted.clear();
         unsaved.clear();
+        dropFiltersBelow(Long.MAX_VALUE);
+    }
+
+    private void dropFiltersBelow(long generation) {
+        Map<Long, NameFilter> dropped = filters.headMap(generation);
+        dropped.values().forEach(NameFilter::release);
+        dropped.clear();
     }
 
     @Override

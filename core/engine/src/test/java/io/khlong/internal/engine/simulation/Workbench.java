@@ -81,7 +81,7 @@ public final class Workbench implements Sender, Receiver {
         space = Keyspace.resource(id);
         log = new Log(space.tag('l'), cache, logStart, logEnd);
         set = new StoredSet(space.tag('s'), cache, floor);
-        window = new ExpiringMap(space.tag('w'), Duration.ofMinutes(5));
+        window = new ExpiringMap(space.tag('w'), cache, Duration.ofMinutes(5));
         inbox = new Inbox(space.tag('i'), cache);
         outbox = new Outbox(new Origin(address, null), id, space.tag('o'), cache);
     }

@@ -56,7 +56,7 @@ final class Topic implements StatePart {
         this.space = Keyspace.resource(id);
         this.subscriptions = new Subscriptions(settings.topic(), space.tag('s'), new LastFailures(space.tag('f')));
         fanoutQueue.history.follow(subscriptions);
-        this.deduplicationWindow = new ExpiringMap(space.tag('d'), Deduplication.WINDOW);
+        this.deduplicationWindow = new ExpiringMap(space.tag('d'), machine.cache, Deduplication.WINDOW);
         this.inbox = new Inbox(space.tag('i'), machine.cache);
         this.archive = new Archive(space.tag('a'), machine.cache);
         this.replays = new Replays(this);

@@ -55,8 +55,8 @@ final class Queue implements StatePart {
         this.definition = definition;
         this.backlog = backlog;
         this.space = Keyspace.resource(definition.id());
-        this.deduplicationWindow = new ExpiringMap(space.tag('d'), Deduplication.WINDOW);
-        this.receiveAttempts = new ExpiringMap(space.tag('a'), RECEIVE_ATTEMPT_WINDOW);
+        this.deduplicationWindow = new ExpiringMap(space.tag('d'), cache, Deduplication.WINDOW);
+        this.receiveAttempts = new ExpiringMap(space.tag('a'), cache, RECEIVE_ATTEMPT_WINDOW);
         this.inbox = new Inbox(space.tag('i'), cache);
         this.outgoing =
                 new OutgoingMoves(this, new Outbox(new Origin(address, null), definition.id(), space.tag('o'), cache));

@@ -68,7 +68,7 @@ final class TableItems implements StatePart {
         this.keyBytes = keyBytes;
         this.cache = new ItemCache(cache);
         this.rows = new SortedItems(space.tag('i'), keys, keyBytes, buffer);
-        this.tokens = new ExpiringMap(space.tag('t'), TOKEN_LIFETIME);
+        this.tokens = new ExpiringMap(space.tag('t'), cache, TOKEN_LIFETIME);
         this.timers = new StateParts(
                 StatePart.timer(
                         () -> expiries == null ? Machine.NEVER : Math.max(expiries.nextDueAt(), expiryPace.notBefore()),
