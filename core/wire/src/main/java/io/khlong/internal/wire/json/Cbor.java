@@ -30,6 +30,8 @@ public final class Cbor {
             .enable(CBORWriteFeature.LENIENT_UTF_ENCODING)
             .build();
 
+    private static final MemberNames NAMES = new MemberNames(FACTORY);
+
     private Cbor() {}
 
     /** An empty body counts as an empty map. */
@@ -90,7 +92,7 @@ public final class Cbor {
         private final boolean seconds;
 
         Source(JsonParser parser, boolean seconds) {
-            super(parser);
+            super(parser, NAMES);
             this.seconds = seconds;
         }
 

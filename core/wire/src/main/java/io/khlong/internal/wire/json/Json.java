@@ -16,6 +16,7 @@ import tools.jackson.core.ObjectWriteContext;
 import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.exc.StreamConstraintsException;
 import tools.jackson.core.json.JsonFactory;
+import tools.jackson.core.util.JsonRecyclerPools;
 
 /** Reads and writes shapes as JSON documents. */
 public final class Json {
@@ -32,8 +33,12 @@ public final class Json {
             .maxTokenCount(100_000)
             .build();
 
-    private static final JsonFactory FACTORY =
-            JsonFactory.builder().streamReadConstraints(LIMITS).build();
+    private static final JsonFactory FACTORY = JsonFactory.builder()
+            .streamReadConstraints(LIMITS)
+            .recyclerPool(JsonRecyclerPools.threadLocalPool())
+            .build();
+
+    private static final MemberNames NAMES = new MemberNames(FACTORY);
 
     private Json() {}
 
@@ -41,7 +46,7 @@ public final class Json {
     public static <T> Bound<T> read(byte[] body, Shape<T> shape) {
         try (JsonParser parser =
                 FACTORY.createParser(ObjectReadContext.empty(), body.length == 0 ? EMPTY_OBJECT : body)) {
-            return new TextSource(parser, body).readDocument(shape);
+            return new TextSource(parser, NAMES, body).readDocument(shape);
         } catch (StreamConstraintsException e) {
             throw new MalformedInputException(
                     "The request is past one of this server's limits on JSON. If it is a batch, send it in parts: "

@@ -1,21 +1,30 @@
 package io.khlong.internal.wire.json;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.khlong.internal.wire.shape.ListShape;
 import io.khlong.internal.wire.shape.MapShape;
 import io.khlong.internal.wire.shape.Member;
 import io.khlong.internal.wire.shape.ShapeSink;
 import io.khlong.internal.wire.shape.StructureShape;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.math.BigDecimal;
+import java.nio.ByteOrder;
 import java.time.Instant;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonGenerator;
+import tools.jackson.core.json.UTF8JsonGenerator;
 
 /** Streams a reply in AWS's JSON protocols. */
 public class JsonSink implements ShapeSink {
     private static final int LARGEST_COPY = 64 << 10;
+    private static final int SHORTEST_WORTH_A_CHECK = 16;
+    private static final long ONES = 0x0101010101010101L;
+    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
 
     protected final JsonGenerator json;
     private @Nullable Instant lastTime;
@@ -66,7 +75,36 @@ public class JsonSink implements ShapeSink {
 
     @Override
     public void string(String value) {
+        if (value.length() >= SHORTEST_WORTH_A_CHECK && json instanceof UTF8JsonGenerator) {
+            byte[] utf8 = value.getBytes(UTF_8);
+            if (utf8.length == value.length() && isPlain(utf8)) {
+                json.writeRawUTF8String(utf8, 0, utf8.length);
+                return;
+            }
+        }
         json.writeString(value);
+    }
+
+    /**
+     * Whether nothing needs an escape, as in the ids and handles that make up most of a reply. The generator would look at
+     * one character at a time, and this looks at eight. A question mark may stand for half of a surrogate pair.
+     */
+    private static boolean isPlain(byte[] ascii) {
+        for (int at = 0; at < ascii.length; at += Long.BYTES) {
+            long word = (long) WORDS.get(ascii, Math.min(at, ascii.length - Long.BYTES));
+            if (hasByteBelow(word, ' ') || hasByte(word, '"') || hasByte(word, '\\') || hasByte(word, '?')) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private static boolean hasByte(long asciiWord, char wanted) {
+        return hasByteBelow(asciiWord ^ (wanted * ONES), 1);
+    }
+
+    private static boolean hasByteBelow(long asciiWord, int limit) {
+        return ((asciiWord - limit * ONES) & (ONES << 7)) != 0;
     }
 
     @Override

@@ -9,6 +9,7 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
+import tools.jackson.core.sym.PropertyNameMatcher;
 
 /** Streams a request in AWS's JSON protocols. */
 public class JsonSource implements ShapeSource {
@@ -17,7 +18,10 @@ public class JsonSource implements ShapeSource {
 
     final JsonParser parser;
 
-    JsonSource(JsonParser parser) {
+    private final MemberNames memberNames;
+
+    JsonSource(JsonParser parser, MemberNames memberNames) {
+        this.memberNames = memberNames;
         this.parser = parser;
     }
 
@@ -37,8 +41,10 @@ public class JsonSource implements ShapeSource {
 
     @Override
     public int nextMember(StructureShape<?> shape) {
-        for (String name = parser.nextName(); name != null; name = parser.nextName()) {
-            int index = shape.indexOf(name);
+        PropertyNameMatcher names = memberNames.of(shape);
+        for (int index = parser.nextNameMatch(names);
+                index >= 0 || index == PropertyNameMatcher.MATCH_UNKNOWN_NAME;
+                index = parser.nextNameMatch(names)) {
             if (parser.nextToken() != JsonToken.VALUE_NULL && index >= 0) {
                 return index;
             }

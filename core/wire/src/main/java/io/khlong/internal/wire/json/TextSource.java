@@ -25,8 +25,8 @@ final class TextSource extends JsonSource {
     /** A client that escapes one slash escapes them all. */
     private boolean escapes;
 
-    TextSource(JsonParser parser, byte[] body) {
-        super(parser);
+    TextSource(JsonParser parser, MemberNames memberNames, byte[] body) {
+        super(parser, memberNames);
         this.body = body;
     }
 
