@@ -14,7 +14,7 @@ set "collector=-XX:+UseParallelGC"
 set | findstr /r /c:"^KHLONG_JAVA_OPTS=.*-XX:+Use.*GC" /c:"^JAVA_TOOL_OPTIONS=.*-XX:+Use.*GC" /c:"^JDK_JAVA_OPTIONS=.*-XX:+Use.*GC" >nul && set "collector="
 
 rem Left to itself, Java sizes the heap by the machine and fills it with garbage. These sizes still grow when they must.
-set "serving=-Xms192m -XX:NewSize=96m -XX:GCTimeRatio=9"
+set "serving=-Xms192m -XX:NewSize=96m -XX:GCTimeRatio=6"
 set | findstr /r /c:"^[A-Z_]*JAVA[A-Z_]*OPT[A-Z]*=" | findstr /r /c:"-Xm" /c:"RAM" /c:"HeapSize" /c:"NewSize" /c:"-XX:+Use.*GC" >nul && set "serving="
 
 rem A command that only talks to a server holds little.
