@@ -94,7 +94,7 @@ def webhooks(options):
             publishes, goal = [sns("PublishBatch", {"TopicArn": topic, **entries})] * (messages // 10), endpoint.answered + messages
             return f"{micros_each(server, messages, lambda: (pool.call_all(publishes), await_true(lambda: endpoint.answered >= goal))):.0f}"
 
-        for round_number, raw in enumerate(["true", "false", "true", "true"]):
+        for round_number, raw in enumerate(["true", "false", "true", "true", "false"]):
             measure(f"warm{round_number}", raw, 256)
         for size in 256, 2_560:
             costs = measure(f"raw{size}", "true", size), measure(f"signed{size}", "false", size)
