@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.khlong.internal.engine.codec.Decoder;
 import io.khlong.internal.engine.codec.Encoder;
+import io.khlong.internal.engine.codec.Slice;
 import io.khlong.internal.engine.machine.Cache;
 import io.khlong.internal.engine.machine.Machine;
 import io.khlong.internal.engine.machine.Turn;
@@ -202,8 +203,9 @@ public final class Backlog {
         return slots;
     }
 
-    public byte[] entryOf(Turn turn, Slot slot) {
-        return log.get(turn, slot.sequence);
+    /** As {@link Log#slice}. */
+    public Slice entryOf(Turn turn, Slot slot) {
+        return log.slice(turn, slot.sequence);
     }
 
     /** Hands a message to a receiver, who proves that with the token. */

@@ -21,7 +21,13 @@ public final class Decoder {
 
     /** Refuses a record whose version is above {@code newestKnownVersion}. */
     public Decoder(byte[] bytes, int newestKnownVersion) {
+        this(bytes, 0, newestKnownVersion);
+    }
+
+    /** The same for a record that lies within a larger array. */
+    public Decoder(byte[] bytes, int offset, int newestKnownVersion) {
         this.bytes = bytes;
+        this.position = offset;
         this.version = integer();
         if (version > newestKnownVersion) {
             throw new UnreadableRecordException(
@@ -72,16 +78,10 @@ public final class Decoder {
         return Arrays.copyOfRange(bytes, start, start + length);
     }
 
-    /** Steps over what {@link #bytes} would read, and returns its position, to which {@link #at} can come back. */
-    public int skipBytes() {
-        int start = position;
-        take(integer());
-        return start;
-    }
-
-    public Decoder at(int fieldPosition) {
-        position = fieldPosition;
-        return this;
+    /** As {@link #bytes}, without a copy. */
+    public Slice slice() {
+        int length = integer();
+        return new Slice(bytes, take(length), length);
     }
 
     public String text() {

@@ -15,6 +15,8 @@ public final class MemoryBudget {
     /** Entries in transit are written in the same commits as clients' calls, so more of them would only slow those. */
     private static final long MAX_HAND_OFF_BYTES_PER_LOOP = 3 << 20;
 
+    private static final long MAX_STAGING_BYTES_PER_LOOP = 16 << 20;
+
     /** What an open connection to the outside holds, apart from its message. */
     private static final long CONNECTION_BYTES = 16 << 10;
 
@@ -38,7 +40,9 @@ public final class MemoryBudget {
         /** Events that triggers are making or sending. */
         EVENTS,
         /** The same for events that would hold up the small ones, and large replies. */
-        LARGE_EVENTS
+        LARGE_EVENTS,
+        /** Records that a stream has stored together, and has yet to store by shard. */
+        STAGING
     }
 
     private final Map<Use, MemoryPool> pools = new EnumMap<>(Use.class);
@@ -63,6 +67,7 @@ public final class MemoryBudget {
         pools.put(Use.INVOCATIONS, new MemoryPool(heapBytes / 18));
         pools.put(Use.EVENTS, new MemoryPool(heapBytes / 32));
         pools.put(Use.LARGE_EVENTS, new MemoryPool(heapBytes / 32));
+        pools.put(Use.STAGING, new MemoryPool(Math.min(heapBytes / 64, MAX_STAGING_BYTES_PER_LOOP * loops)));
         residentLimitBytes = heapBytes / 10 * 3;
         restoredLimitBytes = heapBytes / 2;
         callBytes = Math.max(CONNECTION_BYTES, bytesForCalls() / maxCalls);

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.khlong.internal.engine.codec.Decoder;
 import io.khlong.internal.engine.codec.Encoder;
+import io.khlong.internal.engine.codec.Slice;
 import io.khlong.internal.engine.machine.Cache;
 import io.khlong.internal.engine.machine.Turn;
 import io.khlong.internal.engine.machine.Writes;
@@ -33,7 +34,7 @@ public final class Log {
     private static final int READ_AHEAD_ENTRIES = 4096;
 
     private static final byte[] NOT_STORED = {};
-    private static final int[] NO_OFFSETS = {};
+    private static final int[] NO_SPANS = {};
 
     private final Key space;
     private final Cache cache;
@@ -89,18 +90,28 @@ public final class Log {
 
     /** An entry that has been neither trimmed nor freed. It may pause the turn. */
     public byte[] get(Turn turn, long sequence) {
+        return slice(turn, sequence).toBytes();
+    }
+
+    /** As {@link #get}, without a copy. It is for decoding at once, since it holds on to a whole chunk. */
+    public Slice slice(Turn turn, long sequence) {
         return chunkOf(turn, sequence, 1).entry(sequence);
     }
 
     /** Entries from {@code from} and below {@code to}: as many as fit in the bytes, but at least one. It may pause. */
     public List<byte[]> read(Turn turn, long from, long to, long maxBytes) {
-        List<byte[]> entries = new ArrayList<>();
+        return slices(turn, from, to, maxBytes).stream().map(Slice::toBytes).toList();
+    }
+
+    /** As {@link #read}, in the manner of {@link #slice}. */
+    public List<Slice> slices(Turn turn, long from, long to, long maxBytes) {
+        List<Slice> entries = new ArrayList<>();
         long bytes = 0;
         for (long sequence = from; sequence < to; ) {
             Chunk chunk = chunkOf(turn, sequence, to - from);
             for (; sequence < to && sequence <= chunk.last(); sequence++) {
-                byte[] entry = chunk.entry(sequence);
-                bytes += entry.length;
+                Slice entry = chunk.entry(sequence);
+                bytes += entry.length();
                 if (bytes > maxBytes && !entries.isEmpty()) {
                     return entries;
                 }
@@ -191,7 +202,7 @@ public final class Log {
                     .rows()
                     .forEach(this::install);
             chunk = requireNonNull(cached(sequence), "The store has lost a log chunk");
-            readersBehind &= cached(end - 1) == null;
+            readersBehind &= cached((unsaved.isEmpty() ? end : unsaved.get(0).first) - 1) == null;
         }
         chunk.unused = false;
         chunk.unread = false;
@@ -235,8 +246,8 @@ public final class Log {
         private @Nullable List<byte[]> filling;
         private byte[] stored = NOT_STORED;
 
-        /** Where each entry is in the stored form. */
-        private int[] offsets = NO_OFFSETS;
+        /** The offset and then the length of each entry in the stored form. */
+        private int[] spans = NO_SPANS;
 
         Chunk(long first) {
             this.first = first;
@@ -257,11 +268,11 @@ public final class Log {
             bytes += entry.length;
         }
 
-        byte[] entry(long sequence) {
+        Slice entry(long sequence) {
             int index = (int) (sequence - first);
             return filling != null
-                    ? filling.get(index)
-                    : new Decoder(stored, VERSION).at(offsets[index]).bytes();
+                    ? Slice.of(filling.get(index))
+                    : new Slice(stored, spans[2 * index], spans[2 * index + 1]);
         }
 
         byte[] pack() {
@@ -281,9 +292,11 @@ public final class Log {
             Decoder in = new Decoder(encoded, VERSION);
             stored = encoded;
             count = in.integer();
-            offsets = new int[count];
+            spans = new int[2 * count];
             for (int i = 0; i < count; i++) {
-                offsets[i] = in.skipBytes();
+                Slice entry = in.slice();
+                spans[2 * i] = entry.offset();
+                spans[2 * i + 1] = entry.length();
             }
         }
 
@@ -292,16 +305,21 @@ public final class Log {
         }
 
         long heapBytes() {
-            return 200L + Math.max(bytes, stored.length) + 4L * count;
+            return 200L + Math.max(bytes, stored.length) + 8L * count;
         }
 
+        /** The cache gets a chunk only once it is saved, since its owner may put that off. */
         void use() {
-            cache.use(this, heapBytes());
+            if (filling == null) {
+                cache.use(this, heapBytes());
+            }
         }
 
         void spend() {
             spent = true;
-            cache.useSpent(this, heapBytes());
+            if (filling == null) {
+                cache.useSpent(this, heapBytes());
+            }
         }
 
         @Override

@@ -41,7 +41,7 @@ public final class QueueLeases {
 
     /** It may pause the turn. */
     RecordReference referenceOf(Turn turn, Slot slot) {
-        return RecordReference.decode(backlog.entryOf(turn, slot));
+        return RecordReference.decode(backlog.entryOf(turn, slot).toBytes());
     }
 
     /** The entries whose newest lease these receipts are for. It may pause the turn. */

@@ -2,6 +2,7 @@ package io.khlong.internal.kinesis.record;
 
 import io.khlong.internal.engine.codec.Decoder;
 import io.khlong.internal.engine.codec.Encoder;
+import io.khlong.internal.engine.codec.Slice;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,14 +33,14 @@ public record StreamRecord(
                 .toBytes();
     }
 
-    public static StreamRecord decode(String shardId, String sequenceNumber, byte[] stored) {
-        Decoder in = new Decoder(stored, VERSION);
+    public static StreamRecord decode(String shardId, String sequenceNumber, Slice stored) {
+        Decoder in = stored.decoder(VERSION);
         long arrivedAt = in.number();
         boolean encrypted = in.flag();
         return new StreamRecord(shardId, sequenceNumber, in.optionalText(), arrivedAt, encrypted, in.bytes());
     }
 
-    public static long arrivalOf(byte[] stored) {
-        return new Decoder(stored, VERSION).number();
+    public static long arrivalOf(Slice stored) {
+        return stored.decoder(VERSION).number();
     }
 }

@@ -1,5 +1,6 @@
 package io.khlong.internal.kinesis.shard;
 
+import io.khlong.internal.engine.codec.Slice;
 import io.khlong.internal.engine.machine.Cache;
 import io.khlong.internal.engine.machine.Turn;
 import io.khlong.internal.engine.machine.WaitList;
@@ -69,13 +70,13 @@ public final class Shard {
      */
     public RecordPage read(Turn turn, long position, long horizon, int maxRecords, long maxBytes) {
         long from = log.skipExpired(turn, position, horizon);
-        List<byte[]> stored = maxBytes > 0 ? log.read(turn, from, maxRecords, maxBytes) : List.of();
+        List<Slice> stored = maxBytes > 0 ? log.read(turn, from, maxRecords, maxBytes) : List.of();
         List<StreamRecord> records = new ArrayList<>(stored.size());
         long next = from;
         long bytes = 0;
-        for (byte[] record : stored) {
+        for (Slice record : stored) {
             records.add(StreamRecord.decode(id, numbers.ofRecord(next++), record));
-            bytes += record.length;
+            bytes += record.length();
         }
         if (next < log.end()) {
             long reached = log.arrivalAt(turn, Math.max(from, next - 1));

@@ -2,6 +2,7 @@ package io.khlong.internal.kinesis.shard;
 
 import io.khlong.internal.engine.codec.Decoder;
 import io.khlong.internal.engine.codec.Encoder;
+import io.khlong.internal.engine.codec.Slice;
 import io.khlong.internal.engine.machine.Cache;
 import io.khlong.internal.engine.machine.Machine;
 import io.khlong.internal.engine.machine.Turn;
@@ -127,7 +128,7 @@ final class ShardLog {
         }
         long position = firstSegmentReaching(turn, time).start;
         // As the start of a run, so that one read brings the whole segment.
-        while (StreamRecord.arrivalOf(log.read(turn, position, log.end(), 0).get(0)) < time) {
+        while (StreamRecord.arrivalOf(log.slices(turn, position, log.end(), 0).get(0)) < time) {
             position++;
         }
         return position;
@@ -141,12 +142,12 @@ final class ShardLog {
                 : stored;
     }
 
-    List<byte[]> read(Turn turn, long from, int maxRecords, long maxBytes) {
-        return log.read(turn, from, Math.min(log.end(), from + maxRecords), maxBytes);
+    List<Slice> read(Turn turn, long from, int maxRecords, long maxBytes) {
+        return log.slices(turn, from, Math.min(log.end(), from + maxRecords), maxBytes);
     }
 
-    byte[] get(Turn turn, long position) {
-        return log.get(turn, position);
+    Slice get(Turn turn, long position) {
+        return log.slice(turn, position);
     }
 
     long arrivalAt(Turn turn, long position) {
@@ -186,11 +187,18 @@ final class ShardLog {
 
     void save(Writes writes) {
         log.save(writes);
-        unsavedRows.forEach(row -> writes.put(row.key, row.value));
-        unsavedRows.clear();
+        saveIndex(writes);
         if (droppedFrom != Machine.NEVER) {
             writes.deleteRange(index.number(droppedFrom), index.number(droppedTo));
             droppedFrom = Machine.NEVER;
+        }
+    }
+
+    /** Seeks find rows only in the store, so these cannot wait with the records. */
+    void saveIndex(Writes writes) {
+        if (!unsavedRows.isEmpty()) {
+            unsavedRows.forEach(row -> writes.put(row.key, row.value));
+            unsavedRows.clear();
         }
     }
 

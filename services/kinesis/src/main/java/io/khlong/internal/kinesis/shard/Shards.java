@@ -16,11 +16,8 @@ import io.khlong.internal.engine.store.StoreReader;
 import io.khlong.internal.kinesis.record.HashKey;
 import io.khlong.internal.kinesis.record.HashRange;
 import io.khlong.internal.kinesis.record.SequenceNumbers;
-import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -33,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The shards of one stream. The open ones always tile the hash space: a split or merge changes memory within one turn,
- * and is saved in one commit. Nothing here that a put or a read does takes longer with more shards but a tree lookup.
+ * and is saved in one commit. Nothing here that a put or a read does takes longer with more shards but a search.
  */
 public final class Shards {
     public static final int MAX_OPEN = 10_000;
@@ -46,12 +43,14 @@ public final class Shards {
     private static final int VERSION = 2;
 
     /** The logs' bounds share rows, so that a commit that touches every shard writes about one row for each, not two. */
-    private static final int BOUNDS_PER_ROW = 16;
+    static final int BOUNDS_PER_ROW = 16;
 
     public final StreamTraffic traffic = new StreamTraffic(null);
 
     /** Woken when any shard grows, opens or closes. */
     public final WaitList watches = new WaitList();
+
+    public final Staging staging;
 
     private final long streamId;
     private final long createdAt;
@@ -59,10 +58,8 @@ public final class Shards {
     private final Key infoSpace;
     private final Key boundsSpace;
     private final NavigableMap<Integer, Shard> byIndex = new TreeMap<>();
-    private final NavigableMap<HashKey, Shard> open = new TreeMap<>();
-    private final List<Shard> unsaved = new ArrayList<>();
+    private final OpenShards open = new OpenShards();
     private final Set<Shard> unsavedInfos = new LinkedHashSet<>();
-    private HashKey lastInTurn = HashKey.MAX;
 
     /** How many records the shards that have expired ever took. */
     private long recordsOfExpiredShards;
@@ -78,6 +75,7 @@ public final class Shards {
         this.cache = cache;
         this.infoSpace = Keyspace.resource(streamId).tag('s');
         this.boundsSpace = Keyspace.resource(streamId).tag('b');
+        this.staging = new Staging(this, Keyspace.resource(streamId).tag('g'));
     }
 
     public void restore(StoreReader store) {
@@ -97,6 +95,7 @@ public final class Shards {
         });
         recordsEver = recordsOfExpiredShards
                 + byIndex.values().stream().mapToLong(Shard::end).sum();
+        staging.restore(store);
     }
 
     /** Open and closed, in the order of their ids. */
@@ -116,12 +115,12 @@ public final class Shards {
         return byIndex.get(ShardInfo.indexOf(id));
     }
 
-    /** Open and closed. */
     /** What all its sequence numbers start with. */
     public String numberPrefix() {
         return new SequenceNumbers(createdAt, streamId, 0).streamPrefix();
     }
 
+    /** Open and closed. */
     public int count() {
         return byIndex.size();
     }
@@ -151,7 +150,7 @@ public final class Shards {
     }
 
     public int openCount() {
-        return open.size();
+        return open.count();
     }
 
     /** The newest shard is always open, so it is never gone. */
@@ -160,28 +159,28 @@ public final class Shards {
     }
 
     public boolean hasRoomFor(int moreOpen, int moreRetained) {
-        return open.size() + moreOpen <= MAX_OPEN && byIndex.size() + moreRetained <= MAX_RETAINED;
+        return open.count() + moreOpen <= MAX_OPEN && byIndex.size() + moreRetained <= MAX_RETAINED;
     }
 
     /** The open shard whose range holds the key. */
     public Shard holding(HashKey key) {
-        return requireNonNull(open.floorEntry(key)).getValue();
+        return open.holding(key);
     }
 
     /** Each open shard in turn. */
     public Shard nextInTurn() {
-        HashKey next = open.higherKey(lastInTurn);
-        lastInTurn = next == null ? HashKey.MIN : next;
-        return holding(lastInTurn);
+        return open.nextInTurn();
     }
 
     /** Returns the record's position. */
     public long append(Shard shard, byte[] record, long now) {
-        changed(shard);
+        announce(shard);
         shard.readers.wakeAll();
         storedBytes += record.length;
         recordsEver++;
-        return shard.log.append(record, now);
+        long position = shard.log.append(record, now);
+        staging.appended(shard, position, record, now);
+        return position;
     }
 
     /** The key starts the upper child. */
@@ -221,19 +220,10 @@ public final class Shards {
     }
 
     public void save(Writes writes) {
-        if (unsaved.isEmpty()) {
+        staging.save(writes);
+        if (unsavedInfos.isEmpty()) {
             return;
         }
-        // A store takes keys faster in their order.
-        unsaved.sort(Comparator.comparingInt(shard -> shard.info.index()));
-        BitSet rows = new BitSet();
-        for (Shard shard : unsaved) {
-            shard.unsaved = false;
-            shard.log.save(writes);
-            rows.set(shard.info.index() / BOUNDS_PER_ROW);
-        }
-        unsaved.clear();
-        rows.stream().forEach(row -> saveBounds(writes, row));
         if (unsavedInfos.stream().anyMatch(shard -> !byIndex.containsKey(shard.info.index()))) {
             writes.put(
                     expiredKey(),
@@ -253,11 +243,12 @@ public final class Shards {
 
     /** Returns the memory of a stream whose keys are being deleted. */
     public void release() {
+        staging.release();
         byIndex.values().forEach(shard -> shard.log.release());
         unsavedInfos.forEach(shard -> shard.log.release());
     }
 
-    private void saveBounds(Writes writes, int row) {
+    void saveBounds(Writes writes, int row) {
         Collection<Shard> members =
                 byIndex.subMap(row * BOUNDS_PER_ROW, (row + 1) * BOUNDS_PER_ROW).values();
         if (members.isEmpty()) {
@@ -282,7 +273,7 @@ public final class Shards {
         storedBytes += shard.storedBytes();
         byIndex.put(info.index(), shard);
         if (info.isOpen()) {
-            open.put(info.range().first(), shard);
+            open.add(shard);
         }
         info.parents().stream()
                 .map(byIndex::get)
@@ -292,7 +283,7 @@ public final class Shards {
     }
 
     private void close(Shard shard, long now) {
-        check(open.remove(shard.info.range().first(), shard), "only an open shard is closed");
+        open.remove(shard);
         shard.info = shard.info.closed(now);
         changed(shard);
         unsavedInfos.add(shard);
@@ -300,12 +291,13 @@ public final class Shards {
     }
 
     private void changed(Shard shard) {
+        announce(shard);
+        staging.changed(shard);
+    }
+
+    private void announce(Shard shard) {
         shard.changedAt = ++changes;
         watches.wakeAll();
-        if (!shard.unsaved) {
-            shard.unsaved = true;
-            unsaved.add(shard);
-        }
     }
 
     private Key logSpace(int index) {

@@ -214,6 +214,12 @@ public final class DataStream implements StatePart {
         begin(turn, Status.UPDATING);
     }
 
+    /** Comes after a turn's appends. */
+    void appended(Turn turn) {
+        sweeper.note(turn.now());
+        shards.staging.reserve(turn);
+    }
+
     void resharded(Turn turn) {
         sweeper.note(turn.now());
         begin(turn, Status.UPDATING);
@@ -237,7 +243,8 @@ public final class DataStream implements StatePart {
         if (scaling != null) {
             return 0;
         }
-        long housekeeping = Math.min(queues.dueAt(), Math.min(sweepDueAt(), hotShards.dueAt()));
+        long housekeeping = Math.min(
+                Math.min(queues.dueAt(), shards.staging.nextTimerAt()), Math.min(sweepDueAt(), hotShards.dueAt()));
         return Math.min(Math.min(statusEndsAt, housekeeping), Math.min(consumers.dueAt(), subscriptions.dueAt()));
     }
 
@@ -268,6 +275,7 @@ public final class DataStream implements StatePart {
             sweeper.note(now);
             store(turn);
         }
+        shards.staging.onTimer(turn);
         consumers.onTimer(turn);
         subscriptions.endOverdue(now);
     }

@@ -63,7 +63,7 @@ public record Put(
         for (Entry entry : entries) {
             placements.add(append(stream, entry, turn.now(), stream.enforceQuotas));
         }
-        stream.sweeper.note(turn.now());
+        stream.appended(turn);
         return new Result(placements, stream.settings.keyId() != null);
     }
 

@@ -138,7 +138,7 @@ public final class StreamMachine extends ResourceMachine<DataStream>
                 Put.append(stream, entry, turn.now(), false);
             }
         }
-        stream.sweeper.note(turn.now());
+        stream.appended(turn);
         return refusals;
     }
 

@@ -337,7 +337,9 @@ final class DeliveryQueue implements StatePart {
     }
 
     private Delivery deliveryOf(Turn turn, Slot slot) {
-        return ((CourierPayload.Carry) CourierPayload.decode(backlog.entryOf(turn, slot))).delivery();
+        return ((CourierPayload.Carry)
+                        CourierPayload.decode(backlog.entryOf(turn, slot).toBytes()))
+                .delivery();
     }
 
     @Override

@@ -89,7 +89,8 @@ public final class UndeliveredCommands {
                     break;
                 }
                 bytes += slot.size();
-                UndeliveredMessage message = UndeliveredMessage.decode(backlog.entryOf(turn, slot));
+                UndeliveredMessage message =
+                        UndeliveredMessage.decode(backlog.entryOf(turn, slot).toBytes());
                 if (selection.includes(message)) {
                     found.add(new Found(slot.sequence(), message));
                 }

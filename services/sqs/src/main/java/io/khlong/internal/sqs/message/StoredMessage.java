@@ -2,6 +2,7 @@ package io.khlong.internal.sqs.message;
 
 import io.khlong.internal.engine.codec.Decoder;
 import io.khlong.internal.engine.codec.Encoder;
+import io.khlong.internal.engine.codec.Slice;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -20,8 +21,8 @@ public record StoredMessage(
         return content.encode(out).optionalText(deadLetterSource).toBytes();
     }
 
-    public static StoredMessage decode(byte[] stored) {
-        Decoder in = new Decoder(stored, VERSION);
+    public static StoredMessage decode(Slice stored) {
+        Decoder in = stored.decoder(VERSION);
         return new StoredMessage(in.uuid(), MessageContent.decode(in), in.optionalText());
     }
 }

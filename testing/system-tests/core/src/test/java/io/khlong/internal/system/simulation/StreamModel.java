@@ -46,16 +46,21 @@ final class StreamModel implements Actor {
     private final Map<Item, Put.Placement> placements = new LinkedHashMap<>();
     private final ShardProbe probe;
     private final long createdAt;
+
+    /** With many, records are staged. */
+    private final int fewestShards;
+
     private final StreamQueueModel queued;
 
     StreamModel(World world) {
         this.world = world;
+        this.fewestShards = world.chance(3) ? 34 : 1;
         this.createdAt = world.earliest();
         this.feed = new Feed(world, Retention.from(world, Duration.ofDays(1)), false);
         this.probe = new ShardProbe(world, address, feed, placements);
         this.reader = new Reader("the stream");
         this.lateReader = new Reader("the stream, read again");
-        world.ask(address, new StreamCommands.Create(StreamSettings.DEFAULTS, 1 + world.random.nextInt(3), Map.of()));
+        world.ask(address, new StreamCommands.Create(StreamSettings.DEFAULTS, shardCount(), Map.of()));
         this.queued = new StreamQueueModel(world);
     }
 
@@ -76,6 +81,10 @@ final class StreamModel implements Actor {
         } else {
             put();
         }
+    }
+
+    private int shardCount() {
+        return fewestShards + world.random.nextInt(4);
     }
 
     private void put() {
@@ -110,7 +119,7 @@ final class StreamModel implements Actor {
                     case 1 ->
                         new Resharding.Merge(
                                 shard.id(), open.get(Math.max(0, at - 1)).id());
-                    default -> new Resharding.Rescale(1 + world.random.nextInt(4));
+                    default -> new Resharding.Rescale(shardCount());
                 });
     }
 
