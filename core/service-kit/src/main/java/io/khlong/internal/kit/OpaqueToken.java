@@ -30,10 +30,10 @@ public final class OpaqueToken {
         } catch (IllegalArgumentException e) {
             return null;
         }
-        // The last character has bits to spare, and one token should have one spelling.
-        if (token.length % 3 != 0
-                && !BASE64.encodeToString(Arrays.copyOfRange(token, token.length / 3 * 3, token.length))
-                        .equals(text.substring(token.length / 3 * 4))) {
+        // The last character has bits to spare, which must be zero, so that one token has one spelling.
+        int lastBytes = token.length % 3;
+        if (lastBytes != 0
+                && (lastBytes == 1 ? "AQgw" : "AEIMQUYcgkosw048").indexOf(text.charAt(text.length() - 1)) < 0) {
             return null;
         }
         int end = token.length - Integer.BYTES;

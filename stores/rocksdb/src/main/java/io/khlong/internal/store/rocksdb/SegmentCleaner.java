@@ -96,7 +96,7 @@ final class SegmentCleaner implements AutoCloseable {
         journal.whenSegmentIsFull(segment -> {
             fullBytes.addAndGet(segment.bytes());
             filled.add(segment);
-            thread.execute(() -> reportFailureOf(() -> dropDead(0)));
+            thread.execute(() -> reportFailureOf(this::segmentFilled));
         });
         var unused = thread.scheduleWithFixedDelay(() -> reportFailureOf(this::check), 1, 1, TimeUnit.SECONDS);
     }
@@ -113,6 +113,14 @@ final class SegmentCleaner implements AutoCloseable {
         } catch (RuntimeException | Error e) {
             LOG.log(failing || closing ? Level.DEBUG : Level.WARNING, "Cannot reclaim disk space: " + e.getMessage());
             failing = true;
+        }
+    }
+
+    private synchronized void segmentFilled() {
+        dropDead(0);
+        // A small disk could fill before the next check.
+        if (spareBytes() < WORTHWHILE_BYTES_WHEN_BUSY) {
+            emptySparse(false);
         }
     }
 
@@ -150,6 +158,10 @@ final class SegmentCleaner implements AutoCloseable {
         }
     }
 
+    private long spareBytes() {
+        return disk.space().freeBytes() - disk.space().reserveBytes();
+    }
+
     private boolean isUrgent() {
         return disk.space().level() != Space.Level.AMPLE;
     }
@@ -183,8 +195,7 @@ final class SegmentCleaner implements AutoCloseable {
         long garbage = sparse.stream()
                 .mapToLong(segment -> segment.bytes() - survey.liveBytesOf(segment))
                 .sum();
-        long spareBytes = disk.space().freeBytes() - disk.space().reserveBytes();
-        if (garbage < Math.max(worthwhileBytes, quiet ? 0 : Math.min(WORTHWHILE_BYTES_WHEN_BUSY, spareBytes / 2))) {
+        if (garbage < Math.max(worthwhileBytes, quiet ? 0 : Math.min(WORTHWHILE_BYTES_WHEN_BUSY, spareBytes() / 2))) {
             return;
         }
         for (Segment segment : sparse) {
