@@ -16,16 +16,18 @@ import org.jspecify.annotations.Nullable;
 /** Reads a record that an {@link Encoder} wrote. */
 public final class Decoder {
     private final byte[] bytes;
+    private final int end;
     private final int version;
     private int position;
 
     /** Refuses a record whose version is above {@code newestKnownVersion}. */
     public Decoder(byte[] bytes, int newestKnownVersion) {
-        this(bytes, 0, newestKnownVersion);
+        this(bytes, 0, bytes.length, newestKnownVersion);
     }
 
     /** The same for a record that lies within a larger array. */
-    public Decoder(byte[] bytes, int offset, int newestKnownVersion) {
+    Decoder(byte[] bytes, int offset, int length, int newestKnownVersion) {
+        this.end = offset + length;
         this.bytes = bytes;
         this.position = offset;
         this.version = integer();
@@ -116,7 +118,7 @@ public final class Decoder {
     }
 
     private int take(int length) {
-        int start = Objects.checkFromIndexSize(position, length, bytes.length);
+        int start = Objects.checkFromIndexSize(position, length, end);
         position += length;
         return start;
     }

@@ -10,7 +10,7 @@ public record Slice(byte[] array, int offset, int length) {
 
     /** As {@link Decoder#Decoder(byte[], int)}. */
     public Decoder decoder(int newestKnownVersion) {
-        return new Decoder(array, offset, newestKnownVersion);
+        return new Decoder(array, offset, length, newestKnownVersion);
     }
 
     public byte[] toBytes() {

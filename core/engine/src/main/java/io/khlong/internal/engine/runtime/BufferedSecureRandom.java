@@ -24,7 +24,8 @@ public final class BufferedSecureRandom implements RandomGenerator {
     @Override
     public long nextLong() {
         if (!buffer.hasRemaining()) {
-            fill(buffer.clear().array());
+            fill(buffer.array());
+            buffer.clear();
         }
         return buffer.getLong();
     }
@@ -40,8 +41,9 @@ public final class BufferedSecureRandom implements RandomGenerator {
             if (keyStream == null) {
                 byte[] key = new byte[32];
                 source.nextBytes(key);
-                keyStream = Cipher.getInstance("AES/CTR/NoPadding");
-                keyStream.init(Cipher.ENCRYPT_MODE, new SecretKeySpec(key, "AES"), source);
+                Cipher cipher = Cipher.getInstance("AES/CTR/NoPadding");
+                cipher.init(Cipher.ENCRYPT_MODE, new SecretKeySpec(key, "AES"), source);
+                keyStream = cipher;
             }
             keyStream.update(ZEROS, 0, BUFFER_BYTES, bytes);
         } catch (GeneralSecurityException e) {

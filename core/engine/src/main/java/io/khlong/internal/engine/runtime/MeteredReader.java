@@ -42,6 +42,11 @@ final class MeteredReader implements StoreReader {
         return scan;
     }
 
+    @Override
+    public boolean isInUseElsewhere() {
+        return store.isInUseElsewhere();
+    }
+
     /** Raises or lowers the whole charge to this. */
     void chargeInAll(long bytes) {
         if (bytes <= chargedBytes) {

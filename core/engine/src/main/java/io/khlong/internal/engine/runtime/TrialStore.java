@@ -102,4 +102,9 @@ public final class TrialStore implements Store {
 
     @Override
     public void close() {}
+
+    @Override
+    public boolean isInUseElsewhere() {
+        return true;
+    }
 }

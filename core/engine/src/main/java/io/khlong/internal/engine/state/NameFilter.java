@@ -51,6 +51,9 @@ final class NameFilter extends Cache.Item {
 
     /** False is certain. */
     boolean mayContain(String name) {
+        if (!stages.isEmpty()) {
+            cache.use(this, bytes);
+        }
         long hash = hashOf(name);
         for (long[] stage : stages) {
             if (isIn(stage, hash)) {

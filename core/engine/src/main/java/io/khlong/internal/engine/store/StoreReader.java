@@ -33,6 +33,11 @@ public interface StoreReader {
                 .toList();
     }
 
+    /** Whether the rows' owner goes on writing meanwhile, as it does during a trial. Two reads may then disagree. */
+    default boolean isInUseElsewhere() {
+        return false;
+    }
+
     /** Visits every row under a prefix. */
     default void forEach(Key prefix, Consumer<Scan.Row> action) {
         Key end = prefix.prefixEnd();

@@ -22,7 +22,8 @@ import tools.jackson.core.json.UTF8JsonGenerator;
 /** Streams a reply in AWS's JSON protocols. */
 public class JsonSink implements ShapeSink {
     private static final int LARGEST_COPY = 64 << 10;
-    private static final int SHORTEST_WORTH_A_CHECK = 16;
+    private static final int SHORTEST_WORTH_A_LOOK = 16;
+    private static final int START_LENGTH = 64;
     private static final long ONES = 0x0101010101010101L;
     private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
 
@@ -75,28 +76,34 @@ public class JsonSink implements ShapeSink {
 
     @Override
     public void string(String value) {
-        if (value.length() >= SHORTEST_WORTH_A_CHECK && json instanceof UTF8JsonGenerator) {
-            byte[] utf8 = value.getBytes(UTF_8);
-            if (utf8.length == value.length() && isPlain(utf8)) {
-                json.writeRawUTF8String(utf8, 0, utf8.length);
-                return;
-            }
+        // The start of a long text mostly shows that the rest is not worth a look.
+        boolean promising = json instanceof UTF8JsonGenerator
+                && value.length() >= SHORTEST_WORTH_A_LOOK
+                && (value.length() <= 8 * START_LENGTH || plainBytes(value.substring(0, START_LENGTH)) != null);
+        byte[] plain = promising ? plainBytes(value) : null;
+        if (plain == null) {
+            json.writeString(value);
+        } else {
+            json.writeRawUTF8String(plain, 0, plain.length);
         }
-        json.writeString(value);
     }
 
     /**
-     * Whether nothing needs an escape, as in the ids and handles that make up most of a reply. The generator would look at
-     * one character at a time, and this looks at eight. A question mark may stand for half of a surrogate pair.
+     * Null unless the text is ASCII that needs no escape, as the ids and handles in a reply are. The generator looks at
+     * one character at a time, and this at eight. A question mark may stand for half of a surrogate pair.
      */
-    private static boolean isPlain(byte[] ascii) {
-        for (int at = 0; at < ascii.length; at += Long.BYTES) {
-            long word = (long) WORDS.get(ascii, Math.min(at, ascii.length - Long.BYTES));
+    private static byte @Nullable [] plainBytes(String text) {
+        byte[] bytes = text.getBytes(UTF_8);
+        if (bytes.length != text.length()) {
+            return null;
+        }
+        for (int at = 0; at < bytes.length; at += Long.BYTES) {
+            long word = (long) WORDS.get(bytes, Math.min(at, bytes.length - Long.BYTES));
             if (hasByteBelow(word, ' ') || hasByte(word, '"') || hasByte(word, '\\') || hasByte(word, '?')) {
-                return false;
+                return null;
             }
         }
-        return true;
+        return bytes;
     }
 
     private static boolean hasByte(long asciiWord, char wanted) {

@@ -20,6 +20,7 @@ final class OpenShards {
     private long[] starts = NO_STARTS;
 
     private Shard[] shards = NO_SHARDS;
+    private int searchesSinceChange;
 
     int count() {
         return byFirstKey.size();
@@ -27,23 +28,29 @@ final class OpenShards {
 
     void add(Shard shard) {
         byFirstKey.put(shard.info.range().first(), shard);
-        starts = NO_STARTS;
+        changed();
     }
 
     void remove(Shard shard) {
         check(byFirstKey.remove(shard.info.range().first(), shard), "only an open shard is closed");
+        changed();
+    }
+
+    private void changed() {
         starts = NO_STARTS;
+        searchesSinceChange = 0;
     }
 
     Shard holding(HashKey key) {
-        if (starts.length == 0) {
+        // A reshard searches between its changes, and must not pay for a copy each time.
+        if (starts.length == 0 && ++searchesSinceChange > count() / 4) {
             starts = byFirstKey.keySet().stream()
                     .mapToLong(OpenShards::upperHalf)
                     .toArray();
             shards = byFirstKey.values().toArray(Shard[]::new);
         }
         int found = Arrays.binarySearch(starts, upperHalf(key));
-        return found < 0
+        return found < -1
                 ? shards[-found - 2]
                 : requireNonNull(byFirstKey.floorEntry(key)).getValue();
     }

@@ -1,7 +1,6 @@
 package io.khlong.internal.kinesis.shard;
 
 import static io.khlong.internal.engine.Invariants.check;
-import static java.util.Objects.requireNonNull;
 
 import io.khlong.internal.engine.codec.Decoder;
 import io.khlong.internal.engine.codec.Encoder;
@@ -21,6 +20,8 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 
 /**
  * Decides when a stream's changed shards are saved. A put to many shards would cost a write for each, so its records are
@@ -40,20 +41,24 @@ public final class Staging implements StatePart {
     private static final long LONGEST_WAIT_MILLIS = 1_000;
     private static final long BYTES_PER_TIMER = 1 << 20;
 
+    /** One shard that waits keeps all later rows, and a restore has to read them. */
+    private static final int ROW_BYTES_PER_RESERVED = 4;
+
     private record Arrival(Shard shard, long position, byte[] record) {}
 
     /** The changed shards among those whose bounds share a row. */
     private static final class Group {
         final int number;
         final long firstRow;
-        final long since;
+        final long stagedBefore;
         final List<Shard> shards = new ArrayList<>();
         long bytes;
+        long dueAt = Machine.NEVER;
 
-        Group(int number, long firstRow, long since) {
+        Group(int number, long firstRow, long stagedBefore) {
+            this.stagedBefore = stagedBefore;
             this.number = number;
             this.firstRow = firstRow;
-            this.since = since;
         }
     }
 
@@ -64,33 +69,41 @@ public final class Staging implements StatePart {
     /** By number, oldest first. */
     private final Map<Integer, Group> groups = new LinkedHashMap<>();
 
+    /** In the order of their keys, in which a store takes them faster. */
+    private final Set<Group> toSave = new TreeSet<>(Comparator.comparingInt(group -> group.number));
+
     private List<Arrival> unstaged = new ArrayList<>();
     private long firstRow;
     private long nextRow;
+    private long stagedBytes;
     private long waitingBytes;
     private long reservedBytes;
-    private boolean saveAll;
+    private long resumeAt;
+    private boolean hasHead;
 
     Staging(Shards shards, Key space) {
         this.shards = shards;
         this.space = space;
     }
 
-    /** The shards must have been restored. Nothing is reserved, so the next save stores them all. */
+    /** The shards must have been restored. A trial needs no records, and could not rely on the rows. */
     @Override
     public void restore(StoreReader store) {
-        byte[] head = store.get(space);
+        byte[] head = store.isInUseElsewhere() ? null : store.get(space);
         if (head == null) {
             return;
         }
+        hasHead = true;
         firstRow = new Decoder(head, VERSION).number();
         nextRow = firstRow;
         for (Key from = space.number(firstRow); from != null; ) {
             Scan scan = store.scan(from, space.prefixEnd(), 1024, 1 << 20);
             for (Scan.Row row : scan.rows()) {
+                check(row.key().equals(space.number(nextRow)), "no staged row is missing");
                 appendUnsaved(new Decoder(row.value(), VERSION));
-                nextRow++;
+                // They have their row already.
                 unstaged.clear();
+                nextRow++;
             }
             from = scan.resumeAt();
         }
@@ -98,42 +111,44 @@ public final class Staging implements StatePart {
 
     private void appendUnsaved(Decoder in) {
         for (int left = in.integer(); left > 0; left--) {
-            Shard shard = requireNonNull(shards.find(in.integer()), "The store has lost a shard");
+            Shard unlessExpired = shards.find(in.integer());
             long position = in.number();
             Slice record = in.slice();
-            check(position <= shard.end(), "staged records follow those of their shard");
-            if (position == shard.end()) {
-                shards.append(shard, record.toBytes(), StreamRecord.arrivalOf(record));
+            if (unlessExpired != null && position >= unlessExpired.end()) {
+                check(position == unlessExpired.end(), "staged records follow those of their shard");
+                shards.append(unlessExpired, record.toBytes(), StreamRecord.arrivalOf(record));
             }
         }
     }
 
-    /** Comes after a turn's appends, which are otherwise saved by shard at once. */
+    /** Comes after a turn's appends. Records wait only in memory that has been reserved. */
     public void reserve(Turn turn) {
         long wanted = Math.min(waitingBytes, shards.openCount() * MOST_BYTES_PER_SHARD) - reservedBytes;
-        if (shards.openCount() >= FEWEST_SHARDS && !saveAll && wanted > 0 && memory.tryEnsure(turn, wanted)) {
+        if (shards.openCount() >= FEWEST_SHARDS && wanted > 0 && memory.tryEnsure(turn, wanted)) {
             memory.use(turn, wanted);
             reservedBytes += wanted;
         }
     }
 
     void appended(Shard shard, long position, byte[] record, long now) {
-        hold(shard, record.length + RECORD_OVERHEAD_BYTES, now);
+        Group group = hold(shard, record.length + RECORD_OVERHEAD_BYTES);
+        group.dueAt = Math.min(group.dueAt, now + LONGEST_WAIT_MILLIS);
         unstaged.add(new Arrival(shard, position, record));
-        saveAll |= record.length >= LARGE_RECORD_BYTES;
+        if (record.length >= LARGE_RECORD_BYTES) {
+            toSave.add(group);
+        }
     }
 
-    /** For any change but an append. A restore could not repeat it. */
+    /** For any change but an append. A restore could not repeat it, so the shard is saved in this commit. */
     void changed(Shard shard) {
-        hold(shard, 0, 0);
-        saveAll = true;
+        toSave.add(hold(shard, 0));
     }
 
-    private void hold(Shard shard, long recordBytes, long now) {
+    private Group hold(Shard shard, long recordBytes) {
         int number = shard.info.index() / Shards.BOUNDS_PER_ROW;
         Group group = groups.get(number);
         if (group == null) {
-            group = new Group(number, nextRow, now);
+            group = new Group(number, nextRow, stagedBytes);
             groups.put(number, group);
         }
         long bytes = recordBytes;
@@ -144,40 +159,51 @@ public final class Staging implements StatePart {
         }
         group.bytes += bytes;
         waitingBytes += bytes;
+        return group;
     }
 
     @Override
     public long nextTimerAt() {
-        return groups.isEmpty() ? Machine.NEVER : oldest().since + LONGEST_WAIT_MILLIS;
+        return groups.isEmpty() ? Machine.NEVER : Math.max(oldest().dueAt, resumeAt);
     }
 
+    /** It saves a part, and lets commands in before the next, since they wait while a timer is due. */
     @Override
     public void onTimer(Turn turn) {
         if (nextTimerAt() <= turn.now()) {
-            releaseTo(Math.max(0, Math.min(reservedBytes, waitingBytes) - BYTES_PER_TIMER));
-            save(turn);
+            saveDownTo(Math.min(reservedBytes, waitingBytes - BYTES_PER_TIMER), turn);
+            resumeAt = turn.now() + 1;
         }
     }
 
     @Override
     public void save(Writes writes) {
-        if (groups.isEmpty()) {
-            return;
+        if (!groups.isEmpty()) {
+            saveDownTo(reservedBytes, writes);
         }
-        List<Group> due = new ArrayList<>();
-        while (waitingBytes > (saveAll ? 0 : reservedBytes)) {
-            Group group = requireNonNull(groups.remove(oldest().number));
-            waitingBytes -= group.bytes;
-            due.add(group);
+    }
+
+    private void saveDownTo(long bytes, Writes writes) {
+        toSave.forEach(this::forget);
+        while (!groups.isEmpty()
+                && (waitingBytes > bytes || stagedBytes - oldest().stagedBefore > ROW_BYTES_PER_RESERVED * bytes)) {
+            toSave.add(forget(oldest()));
         }
-        saveAll = false;
-        releaseTo(waitingBytes);
-        // A store takes keys faster in their order.
-        due.sort(Comparator.comparingInt(group -> group.number));
-        due.forEach(group -> saveLogs(group, writes));
-        due.forEach(group -> shards.saveBounds(writes, group.number));
+        if (reservedBytes > waitingBytes) {
+            memory.release(reservedBytes - waitingBytes);
+            reservedBytes = waitingBytes;
+        }
+        toSave.forEach(group -> saveLogs(group, writes));
+        toSave.forEach(group -> shards.saveBounds(writes, group.number));
+        toSave.clear();
         stage(writes);
         deleteRowsBelow(groups.isEmpty() ? nextRow : oldest().firstRow, writes);
+    }
+
+    private Group forget(Group group) {
+        groups.remove(group.number);
+        waitingBytes -= group.bytes;
+        return group;
     }
 
     private static void saveLogs(Group group, Writes writes) {
@@ -202,7 +228,8 @@ public final class Staging implements StatePart {
                     + Encoder.sizeOfNumber(arrival.position)
                     + Encoder.sizeOfBytes(arrival.record.length);
         }
-        if (nextRow == 0) {
+        stagedBytes += size;
+        if (!hasHead) {
             saveHead(writes);
         }
         Encoder row = new Encoder(VERSION, size)
@@ -223,19 +250,14 @@ public final class Staging implements StatePart {
         }
     }
 
+    /** The head names the first row, so that a restore need not step over deleted ones. */
     private void saveHead(Writes writes) {
+        hasHead = true;
         writes.put(space, new Encoder(VERSION).number(firstRow).toBytes());
     }
 
     private Group oldest() {
         return groups.values().iterator().next();
-    }
-
-    private void releaseTo(long bytes) {
-        if (reservedBytes > bytes) {
-            memory.release(reservedBytes - bytes);
-            reservedBytes = bytes;
-        }
     }
 
     /** Returns the memory of a stream whose keys are being deleted. */

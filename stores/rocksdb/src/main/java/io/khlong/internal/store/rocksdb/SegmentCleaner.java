@@ -92,7 +92,10 @@ final class SegmentCleaner implements AutoCloseable {
             others.remove(segment.address());
         }
         // A crash came between their unlisting and their deletion.
-        others.forEach(address -> unlisted.put(new Segment(address, 0), files.now()));
+        for (long address : others) {
+            unlisted.put(new Segment(address, files.sizeOf(address)), files.now());
+            fullBytes.addAndGet(files.sizeOf(address));
+        }
         journal.whenSegmentIsFull(segment -> {
             fullBytes.addAndGet(segment.bytes());
             filled.add(segment);
@@ -111,7 +114,7 @@ final class SegmentCleaner implements AutoCloseable {
             work.run();
             failing = false;
         } catch (RuntimeException | Error e) {
-            LOG.log(failing || closing ? Level.DEBUG : Level.WARNING, "Cannot reclaim disk space: " + e.getMessage());
+            LOG.log(failing || closing ? Level.DEBUG : Level.WARNING, "Cannot reclaim disk space", e);
             failing = true;
         }
     }
@@ -265,21 +268,27 @@ final class SegmentCleaner implements AutoCloseable {
 
     private void deleteUnlisted() {
         try {
+            // First too, since the flush may need the space.
+            deleteUnread();
             if (!unlisted.isEmpty() || unflushedSegments >= MOST_UNFLUSHED_SEGMENTS) {
                 Journal.flush(reader.db(), disk);
                 unflushedSegments = 0;
                 deletable.putAll(unlisted);
                 unlisted.clear();
-            }
-            for (Segment segment : List.copyOf(deletable.keySet())) {
-                if (!files.mayBeRead(segment.address(), requireNonNull(deletable.get(segment)))) {
-                    files.delete(segment.address());
-                    fullBytes.addAndGet(-segment.bytes());
-                    deletable.remove(segment);
-                }
+                deleteUnread();
             }
         } catch (IOException | RocksDBException e) {
             throw new StoreException(String.valueOf(e.getMessage()), e);
+        }
+    }
+
+    private void deleteUnread() throws IOException {
+        for (Segment segment : List.copyOf(deletable.keySet())) {
+            if (!files.mayBeRead(segment.address(), requireNonNull(deletable.get(segment)))) {
+                files.delete(segment.address());
+                fullBytes.addAndGet(-segment.bytes());
+                deletable.remove(segment);
+            }
         }
     }
 

@@ -26,6 +26,7 @@ const USES = {
   invocations: "Triggers' connections",
   events: "Triggers' events",
   large_events: "Triggers' large events",
+  staging: "Records of streams with many shards",
 };
 
 export function serverView(signal) {

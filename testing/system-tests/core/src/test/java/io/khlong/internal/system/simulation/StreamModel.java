@@ -47,20 +47,22 @@ final class StreamModel implements Actor {
     private final ShardProbe probe;
     private final long createdAt;
 
-    /** With many, records are staged. */
-    private final int fewestShards;
+    /** It has enough shards to stage its records, and too many to be rescaled on a small heap. */
+    private final boolean wide;
 
     private final StreamQueueModel queued;
 
     StreamModel(World world) {
         this.world = world;
-        this.fewestShards = world.chance(3) ? 34 : 1;
+        this.wide = world.chance(2);
         this.createdAt = world.earliest();
         this.feed = new Feed(world, Retention.from(world, Duration.ofDays(1)), false);
         this.probe = new ShardProbe(world, address, feed, placements);
         this.reader = new Reader("the stream");
         this.lateReader = new Reader("the stream, read again");
-        world.ask(address, new StreamCommands.Create(StreamSettings.DEFAULTS, shardCount(), Map.of()));
+        world.ask(
+                address,
+                new StreamCommands.Create(StreamSettings.DEFAULTS, wide ? 48 : 1 + world.random.nextInt(3), Map.of()));
         this.queued = new StreamQueueModel(world);
     }
 
@@ -81,10 +83,6 @@ final class StreamModel implements Actor {
         } else {
             put();
         }
-    }
-
-    private int shardCount() {
-        return fewestShards + world.random.nextInt(4);
     }
 
     private void put() {
@@ -114,12 +112,12 @@ final class StreamModel implements Actor {
         ShardInfo shard = open.get(at);
         world.attempt(
                 address,
-                switch (world.random.nextInt(3)) {
+                switch (world.random.nextInt(wide ? 2 : 3)) {
                     case 0 -> new Resharding.Split(shard.id(), shard.range().middle());
                     case 1 ->
                         new Resharding.Merge(
                                 shard.id(), open.get(Math.max(0, at - 1)).id());
-                    default -> new Resharding.Rescale(shardCount());
+                    default -> new Resharding.Rescale(1 + world.random.nextInt(4));
                 });
     }
 
