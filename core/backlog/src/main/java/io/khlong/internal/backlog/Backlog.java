@@ -2,9 +2,9 @@ package io.khlong.internal.backlog;
 
 import static java.util.Objects.requireNonNull;
 
+import io.khlong.internal.engine.codec.ByteSlice;
 import io.khlong.internal.engine.codec.Decoder;
 import io.khlong.internal.engine.codec.Encoder;
-import io.khlong.internal.engine.codec.Slice;
 import io.khlong.internal.engine.machine.Cache;
 import io.khlong.internal.engine.machine.Machine;
 import io.khlong.internal.engine.machine.Turn;
@@ -204,7 +204,7 @@ public final class Backlog {
     }
 
     /** As {@link Log#slice}. */
-    public Slice entryOf(Turn turn, Slot slot) {
+    public ByteSlice entryOf(Turn turn, Slot slot) {
         return log.slice(turn, slot.sequence);
     }
 

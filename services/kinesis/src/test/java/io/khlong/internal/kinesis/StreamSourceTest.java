@@ -81,6 +81,8 @@ class StreamSourceTest {
                 true,
                 null,
                 false));
+        // Until then the records are staged, and so are in memory.
+        wide.simulation.elapse(Duration.ofSeconds(2));
 
         List<String> read = new ArrayList<>();
         int batches = 0;

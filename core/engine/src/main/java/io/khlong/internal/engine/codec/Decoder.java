@@ -81,9 +81,9 @@ public final class Decoder {
     }
 
     /** As {@link #bytes}, without a copy. */
-    public Slice slice() {
+    public ByteSlice slice() {
         int length = integer();
-        return new Slice(bytes, take(length), length);
+        return new ByteSlice(bytes, take(length), length);
     }
 
     public String text() {

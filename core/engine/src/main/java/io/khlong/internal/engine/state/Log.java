@@ -3,9 +3,9 @@ package io.khlong.internal.engine.state;
 import static io.khlong.internal.engine.Invariants.check;
 import static java.util.Objects.requireNonNull;
 
+import io.khlong.internal.engine.codec.ByteSlice;
 import io.khlong.internal.engine.codec.Decoder;
 import io.khlong.internal.engine.codec.Encoder;
-import io.khlong.internal.engine.codec.Slice;
 import io.khlong.internal.engine.machine.Cache;
 import io.khlong.internal.engine.machine.Turn;
 import io.khlong.internal.engine.machine.Writes;
@@ -94,23 +94,23 @@ public final class Log {
     }
 
     /** As {@link #get}, without a copy. It is for decoding at once, since it holds on to a whole chunk. */
-    public Slice slice(Turn turn, long sequence) {
+    public ByteSlice slice(Turn turn, long sequence) {
         return chunkOf(turn, sequence, 1).entry(sequence);
     }
 
     /** Entries from {@code from} and below {@code to}: as many as fit in the bytes, but at least one. It may pause. */
     public List<byte[]> read(Turn turn, long from, long to, long maxBytes) {
-        return slices(turn, from, to, maxBytes).stream().map(Slice::toBytes).toList();
+        return slices(turn, from, to, maxBytes).stream().map(ByteSlice::toBytes).toList();
     }
 
     /** As {@link #read}, in the manner of {@link #slice}. */
-    public List<Slice> slices(Turn turn, long from, long to, long maxBytes) {
-        List<Slice> entries = new ArrayList<>();
+    public List<ByteSlice> slices(Turn turn, long from, long to, long maxBytes) {
+        List<ByteSlice> entries = new ArrayList<>();
         long bytes = 0;
         for (long sequence = from; sequence < to; ) {
             Chunk chunk = chunkOf(turn, sequence, to - from);
             for (; sequence < to && sequence <= chunk.last(); sequence++) {
-                Slice entry = chunk.entry(sequence);
+                ByteSlice entry = chunk.entry(sequence);
                 bytes += entry.length();
                 if (bytes > maxBytes && !entries.isEmpty()) {
                     return entries;
@@ -268,11 +268,11 @@ public final class Log {
             bytes += entry.length;
         }
 
-        Slice entry(long sequence) {
+        ByteSlice entry(long sequence) {
             int index = (int) (sequence - first);
             return filling != null
-                    ? Slice.of(filling.get(index))
-                    : new Slice(stored, spans[2 * index], spans[2 * index + 1]);
+                    ? ByteSlice.of(filling.get(index))
+                    : new ByteSlice(stored, spans[2 * index], spans[2 * index + 1]);
         }
 
         byte[] pack() {
@@ -294,7 +294,7 @@ public final class Log {
             count = in.integer();
             spans = new int[2 * count];
             for (int i = 0; i < count; i++) {
-                Slice entry = in.slice();
+                ByteSlice entry = in.slice();
                 spans[2 * i] = entry.offset();
                 spans[2 * i + 1] = entry.length();
             }

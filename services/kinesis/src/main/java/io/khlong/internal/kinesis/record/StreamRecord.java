@@ -1,8 +1,8 @@
 package io.khlong.internal.kinesis.record;
 
+import io.khlong.internal.engine.codec.ByteSlice;
 import io.khlong.internal.engine.codec.Decoder;
 import io.khlong.internal.engine.codec.Encoder;
-import io.khlong.internal.engine.codec.Slice;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,14 +33,14 @@ public record StreamRecord(
                 .toBytes();
     }
 
-    public static StreamRecord decode(String shardId, String sequenceNumber, Slice stored) {
+    public static StreamRecord decode(String shardId, String sequenceNumber, ByteSlice stored) {
         Decoder in = stored.decoder(VERSION);
         long arrivedAt = in.number();
         boolean encrypted = in.flag();
         return new StreamRecord(shardId, sequenceNumber, in.optionalText(), arrivedAt, encrypted, in.bytes());
     }
 
-    public static long arrivalOf(Slice stored) {
+    public static long arrivalOf(ByteSlice stored) {
         return stored.decoder(VERSION).number();
     }
 }

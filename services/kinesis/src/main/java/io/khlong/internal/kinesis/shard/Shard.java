@@ -1,6 +1,6 @@
 package io.khlong.internal.kinesis.shard;
 
-import io.khlong.internal.engine.codec.Slice;
+import io.khlong.internal.engine.codec.ByteSlice;
 import io.khlong.internal.engine.machine.Cache;
 import io.khlong.internal.engine.machine.Turn;
 import io.khlong.internal.engine.machine.WaitList;
@@ -70,11 +70,11 @@ public final class Shard {
      */
     public RecordPage read(Turn turn, long position, long horizon, int maxRecords, long maxBytes) {
         long from = log.skipExpired(turn, position, horizon);
-        List<Slice> stored = maxBytes > 0 ? log.read(turn, from, maxRecords, maxBytes) : List.of();
+        List<ByteSlice> stored = maxBytes > 0 ? log.read(turn, from, maxRecords, maxBytes) : List.of();
         List<StreamRecord> records = new ArrayList<>(stored.size());
         long next = from;
         long bytes = 0;
-        for (Slice record : stored) {
+        for (ByteSlice record : stored) {
             records.add(StreamRecord.decode(id, numbers.ofRecord(next++), record));
             bytes += record.length();
         }

@@ -1,8 +1,8 @@
 package io.khlong.internal.kinesis.shard;
 
+import io.khlong.internal.engine.codec.ByteSlice;
 import io.khlong.internal.engine.codec.Decoder;
 import io.khlong.internal.engine.codec.Encoder;
-import io.khlong.internal.engine.codec.Slice;
 import io.khlong.internal.engine.machine.Cache;
 import io.khlong.internal.engine.machine.Machine;
 import io.khlong.internal.engine.machine.Turn;
@@ -142,11 +142,11 @@ final class ShardLog {
                 : stored;
     }
 
-    List<Slice> read(Turn turn, long from, int maxRecords, long maxBytes) {
+    List<ByteSlice> read(Turn turn, long from, int maxRecords, long maxBytes) {
         return log.slices(turn, from, Math.min(log.end(), from + maxRecords), maxBytes);
     }
 
-    Slice get(Turn turn, long position) {
+    ByteSlice get(Turn turn, long position) {
         return log.slice(turn, position);
     }
 

@@ -2,9 +2,9 @@ package io.khlong.internal.kinesis.shard;
 
 import static io.khlong.internal.engine.Invariants.check;
 
+import io.khlong.internal.engine.codec.ByteSlice;
 import io.khlong.internal.engine.codec.Decoder;
 import io.khlong.internal.engine.codec.Encoder;
-import io.khlong.internal.engine.codec.Slice;
 import io.khlong.internal.engine.machine.Machine;
 import io.khlong.internal.engine.machine.Reservation;
 import io.khlong.internal.engine.machine.StatePart;
@@ -113,7 +113,7 @@ public final class Staging implements StatePart {
         for (int left = in.integer(); left > 0; left--) {
             Shard unlessExpired = shards.find(in.integer());
             long position = in.number();
-            Slice record = in.slice();
+            ByteSlice record = in.slice();
             if (unlessExpired != null && position >= unlessExpired.end()) {
                 check(position == unlessExpired.end(), "staged records follow those of their shard");
                 shards.append(unlessExpired, record.toBytes(), StreamRecord.arrivalOf(record));

@@ -1,8 +1,8 @@
 package io.khlong.internal.sqs.message;
 
+import io.khlong.internal.engine.codec.ByteSlice;
 import io.khlong.internal.engine.codec.Decoder;
 import io.khlong.internal.engine.codec.Encoder;
-import io.khlong.internal.engine.codec.Slice;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +21,7 @@ public record StoredMessage(
         return content.encode(out).optionalText(deadLetterSource).toBytes();
     }
 
-    public static StoredMessage decode(Slice stored) {
+    public static StoredMessage decode(ByteSlice stored) {
         Decoder in = stored.decoder(VERSION);
         return new StoredMessage(in.uuid(), MessageContent.decode(in), in.optionalText());
     }

@@ -43,7 +43,7 @@ final class JournalIndex implements JournalScan.Listener, AutoCloseable {
             write(record.writes(), new Checkpoint(reached.salt(), reached.segment(), record.end()));
         }
         for (Write write : record.writes()) {
-            if (write instanceof Write.Put put && Payload.behind(put.value()) != null) {
+            if (write instanceof Write.Put put && PayloadPointer.decode(put.value()) != null) {
                 pointers.put(put.key(), put);
             } else if (write instanceof Write.Delete delete) {
                 pointers.remove(delete.key());

@@ -29,9 +29,10 @@ record JournalRecord(long address, long end, List<Write> writes) {
         List<Write> stored = new ArrayList<>(writes.size());
         long at = address + HEADER_BYTES;
         for (Write write : writes) {
-            if (write instanceof Write.Put put && Payload.isNeededFor(put.value())) {
-                Payload payload = new Payload(at, put.value().length, Payload.checksumOf(put.value()));
-                stored.add(new Write.Put(put.key(), payload.pointer()));
+            if (write instanceof Write.Put put && PayloadPointer.isNeededFor(put.value())) {
+                PayloadPointer payload =
+                        new PayloadPointer(at, put.value().length, PayloadPointer.checksumOf(put.value()));
+                stored.add(new Write.Put(put.key(), payload.encode()));
                 pieces.add(put.value());
                 at += payload.length();
             } else {
@@ -44,7 +45,7 @@ record JournalRecord(long address, long end, List<Write> writes) {
                 .putLong(stamp(salt, address))
                 .putInt(Math.toIntExact(at - address - HEADER_BYTES))
                 .putInt(list.length)
-                .putInt(Payload.checksumOf(list));
+                .putInt(PayloadPointer.checksumOf(list));
         return new Encoded(new JournalRecord(address, at + list.length, stored), pieces);
     }
 
@@ -64,12 +65,12 @@ record JournalRecord(long address, long end, List<Write> writes) {
         byte[] list = new byte[listBytes];
         in.readFully(payloads);
         in.readFully(list);
-        if (Payload.checksumOf(list) != listChecksum) {
+        if (PayloadPointer.checksumOf(list) != listChecksum) {
             return null;
         }
         List<Write> writes = WriteList.decode(list);
         for (Write write : writes) {
-            Payload payload = write instanceof Write.Put put ? Payload.behind(put.value()) : null;
+            PayloadPointer payload = write instanceof Write.Put put ? PayloadPointer.decode(put.value()) : null;
             if (payload != null && !payload.isAt(payloads, (int) (payload.address() - address - HEADER_BYTES))) {
                 return null;
             }

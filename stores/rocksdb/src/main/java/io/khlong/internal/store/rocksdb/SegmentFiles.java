@@ -147,7 +147,7 @@ final class SegmentFiles {
 
         /** Takes what RocksDB holds for a key. */
         byte[] valueOf(byte[] stored) throws IOException {
-            Payload payload = Payload.behind(stored);
+            PayloadPointer payload = PayloadPointer.decode(stored);
             if (payload == null) {
                 return stored;
             }

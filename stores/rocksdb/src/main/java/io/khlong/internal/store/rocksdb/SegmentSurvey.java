@@ -144,6 +144,6 @@ final class SegmentSurvey {
     static long bytesOf(Write.Put pointer) {
         return OVERHEAD_BYTES
                 + pointer.key().bytes().length
-                + (long) requireNonNull(Payload.behind(pointer.value())).length();
+                + (long) requireNonNull(PayloadPointer.decode(pointer.value())).length();
     }
 }

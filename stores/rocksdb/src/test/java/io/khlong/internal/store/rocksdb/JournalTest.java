@@ -78,7 +78,7 @@ class JournalTest {
         return switch (random.nextInt(12)) {
             case 0 -> new Write.DeleteRange(key(n), key(n + 1 + random.nextInt(9)));
             case 1, 2, 3 -> new Write.Delete(key(n));
-            case 4 -> new Write.Put(key(n), new Payload(random.nextInt(9_999), 10, 0).pointer());
+            case 4 -> new Write.Put(key(n), new PayloadPointer(random.nextInt(9_999), 10, 0).encode());
             default -> new Write.Put(key(n), noise(random.nextInt(), sizes[random.nextInt(sizes.length)]));
         };
     }
@@ -98,7 +98,7 @@ class JournalTest {
 
     private static String show(Scan scan) {
         return scan.rows().stream()
-                        .map(row -> row.key() + "=" + Payload.checksumOf(row.value()))
+                        .map(row -> row.key() + "=" + PayloadPointer.checksumOf(row.value()))
                         .toList()
                 + " " + scan.resumeAt();
     }

@@ -5,10 +5,10 @@ import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A large value, which stays where the journal has it. RocksDB holds only a pointer, so it neither checksums nor copies
+ * Where the journal has a payload, which is a large value. RocksDB holds only this, so it neither checksums nor copies
  * the value.
  */
-record Payload(long address, int length, int checksum) {
+record PayloadPointer(long address, int length, int checksum) {
     private static final int LEAST_BYTES = 2 << 10;
     private static final int POINTER_BYTES = 24;
 
@@ -17,16 +17,16 @@ record Payload(long address, int length, int checksum) {
 
     /** A small value that could be taken for a pointer gets one too. */
     static boolean isNeededFor(byte[] value) {
-        return value.length >= LEAST_BYTES || behind(value) != null;
+        return value.length >= LEAST_BYTES || decode(value) != null;
     }
 
     /** Null if what RocksDB holds is the value itself. */
-    static @Nullable Payload behind(byte[] stored) {
+    static @Nullable PayloadPointer decode(byte[] stored) {
         if (stored.length != POINTER_BYTES) {
             return null;
         }
         ByteBuffer in = ByteBuffer.wrap(stored);
-        return in.getLong() == POINTER_TAG ? new Payload(in.getLong(), in.getInt(), in.getInt()) : null;
+        return in.getLong() == POINTER_TAG ? new PayloadPointer(in.getLong(), in.getInt(), in.getInt()) : null;
     }
 
     static int checksumOf(byte[] bytes) {
@@ -44,7 +44,7 @@ record Payload(long address, int length, int checksum) {
         return checksumOf(bytes, offset, length) == checksum;
     }
 
-    byte[] pointer() {
+    byte[] encode() {
         return ByteBuffer.allocate(POINTER_BYTES)
                 .putLong(POINTER_TAG)
                 .putLong(address)

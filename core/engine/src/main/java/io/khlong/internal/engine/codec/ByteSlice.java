@@ -3,9 +3,9 @@ package io.khlong.internal.engine.codec;
 import java.util.Arrays;
 
 /** A part of an array, which nobody may change. */
-public record Slice(byte[] array, int offset, int length) {
-    public static Slice of(byte[] whole) {
-        return new Slice(whole, 0, whole.length);
+public record ByteSlice(byte[] array, int offset, int length) {
+    public static ByteSlice of(byte[] whole) {
+        return new ByteSlice(whole, 0, whole.length);
     }
 
     /** As {@link Decoder#Decoder(byte[], int)}. */
