@@ -62,7 +62,7 @@ final class ClientSocket extends ChannelHandlerAdapter {
     }
 
     /** False if the server is full, so that requests are to be refused. */
-    boolean isSloted() {
+    boolean isAdmitted() {
         return admitted;
     }
 

@@ -67,7 +67,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
         this.output = new Output(channel, peer.shared);
         this.input = new Input(channel, decoder);
         this.memory = new RequestMemory(peer.shared);
-        this.admitted = (decoder != null || peer.shared.slots().take(channel, 1, channel::close)) && peer.isSloted();
+        this.admitted = (decoder != null || peer.shared.slots().take(channel, 1, channel::close)) && peer.isAdmitted();
         this.onGranted = () -> channel.eventLoop().execute(this::granted);
     }
 
