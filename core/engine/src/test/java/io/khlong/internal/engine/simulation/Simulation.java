@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 
 /** The real engine on a {@link Scheduler}'s threads and time, and a simulated store. */
@@ -59,14 +60,23 @@ public final class Simulation {
         crashAndRestart();
     }
 
+    /** A second engine, which reads the first one's store and changes nothing in it. */
+    public Engine startTrial() {
+        Engine trial =
+                Engine.openTrial(engine.trialStore(Set.of()), platformOf(new SimulatedProcess(scheduler)), kinds);
+        await(trial.start());
+        return trial;
+    }
+
     private void start() {
         process = new SimulatedProcess(scheduler);
-        InstantSource wallClock = () -> START.plusMillis(scheduler.elapsedMillis() + wallClockErrorMillis);
-        Platform platform = heapBytes == 0
-                ? process.platform(wallClock, cacheBytes)
-                : process.platform(wallClock, cacheBytes, heapBytes);
-        engine = Engine.open(store, platform, kinds);
+        engine = Engine.open(store, platformOf(process), kinds);
         await(engine.start());
+    }
+
+    private Platform platformOf(SimulatedProcess host) {
+        InstantSource wallClock = () -> START.plusMillis(scheduler.elapsedMillis() + wallClockErrorMillis);
+        return heapBytes == 0 ? host.platform(wallClock, cacheBytes) : host.platform(wallClock, cacheBytes, heapBytes);
     }
 
     /** Runs a command to its reply, and throws its failure. Other work may be left to do. */
