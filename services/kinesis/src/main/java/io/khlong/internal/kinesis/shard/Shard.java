@@ -9,13 +9,13 @@ import io.khlong.internal.kinesis.record.StreamRecord;
 import io.khlong.internal.kit.RecentReaders;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** One shard: its records, its readers and its place among the others. Only {@link Shards} changes it. */
 public final class Shard {
     /** Woken when a record arrives or the shard closes. */
     public final WaitList readers = new WaitList();
 
-    public final ShardQuota quota = new ShardQuota();
     public final SequenceNumbers numbers;
     public final String id;
     public final StreamTraffic traffic;
@@ -32,6 +32,8 @@ public final class Shard {
     /** The value of {@link Shards#changes} when it last grew, opened or closed. */
     long changedAt;
 
+    private @Nullable ShardQuota quota;
+
     Shard(ShardInfo info, SequenceNumbers numbers, ShardLog log, StreamTraffic ofStream, Cache cache) {
         this.positions = new RecentReaders(cache);
         this.traffic = new StreamTraffic(ofStream);
@@ -39,6 +41,14 @@ public final class Shard {
         this.id = info.id();
         this.numbers = numbers;
         this.log = log;
+    }
+
+    /** Made on first use: it is a fifth of a shard's memory, and most servers enforce no quotas. */
+    public ShardQuota quota() {
+        if (quota == null) {
+            quota = new ShardQuota();
+        }
+        return quota;
     }
 
     public long storedBytes() {

@@ -35,7 +35,7 @@ public final class Polling {
             Shard shard = stream.shard(shardId);
             long position = start.positionIn(stream, shard, turn);
             KinesisError.stopIf(dryRun);
-            if (stream.enforceQuotas && !shard.quota.tryIterator(turn.now())) {
+            if (stream.enforceQuotas && !shard.quota().tryIterator(turn.now())) {
                 throw throttled(stream, shard);
             }
             return new Cursor(stream.id, shard.info().index(), position, turn.now());
@@ -61,7 +61,7 @@ public final class Polling {
             DataStream stream = machine.serving();
             Shard shard = shardIn(stream, now);
             KinesisError.stopIf(dryRun);
-            if (stream.enforceQuotas && !shard.quota.mayRead(now)) {
+            if (stream.enforceQuotas && !shard.quota().mayRead(now)) {
                 shard.traffic.readThrottled();
                 throw throttled(stream, shard);
             }
@@ -76,7 +76,7 @@ public final class Polling {
                 shard.positions.seen(client, now).position = page.next();
             }
             if (stream.enforceQuotas) {
-                shard.quota.countRead(now, page.bytes());
+                shard.quota().countRead(now, page.bytes());
             }
             return new Polled(page, new Cursor(stream.id, cursor.shardIndex, page.next(), now));
         }

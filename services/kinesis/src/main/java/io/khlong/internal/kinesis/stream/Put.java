@@ -75,7 +75,7 @@ public record Put(
         if (settings.onDemand()) {
             stream.hotShards.offered(shard, now, entry.size);
         }
-        if (throttled && !shard.quota.tryWrite(now, entry.size)) {
+        if (throttled && !shard.quota().tryWrite(now, entry.size)) {
             shard.traffic.writeThrottled();
             return new Placement(shard.id, null);
         }
