@@ -11,6 +11,11 @@
   <artifactId>khlong-system-tests-cluster</artifactId>
   <description>System tests of PostgreSQL, the cluster, and export and import</description>
 
+  <properties>
+    <!-- These tests mostly wait for leases, so two classes can run at once. -->
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.khlong</groupId>
