@@ -174,4 +174,4 @@ def memory(options):
     return table
 
 
-CHECKS = {"shards": shards, "tls": handshakes, "webhooks": webhooks, "payloads": payloads, "moves": moves, "memory": memory}
+CHECKS = {"puts": shards, "tls": handshakes, "webhooks": webhooks, "payloads": payloads, "moves": moves, "memory": memory}
