@@ -10,6 +10,7 @@ from .report import Table
 
 WORKLOADS = {"sqs-1": "sqs --batch 1", "sqs-10": "sqs --batch 10", "kinesis": "kinesis"}
 THREADS = "khlong-loop", "khlong-commit"
+TURNS = 5
 
 
 def nanos_on(server, name):
@@ -24,11 +25,18 @@ def named(thread, name):
         return False
 
 
-def measure(server, arguments, options):
-    server.load(f"{arguments} --warmup 0 --seconds {max(1, round(10 * options.warmup))}")
+def one_turn(server, arguments, seconds):
     before = [nanos_on(server, name) for name in THREADS]
-    messages = server.load(f"{arguments} --warmup 0 --seconds {options.seconds}")["received"]
-    return " + ".join(f"{(nanos_on(server, name) - nanos) / 1000 / messages:.2f}" for name, nanos in zip(THREADS, before))
+    messages = server.load(f"{arguments} --warmup 0 --seconds {seconds}")["received"]
+    return [(nanos_on(server, name) - nanos) / 1000 / messages for name, nanos in zip(THREADS, before)]
+
+
+def measure(compared, arguments, options):
+    """The cheapest turn counts, because a busy host only ever adds to the time."""
+    for server in compared:
+        one_turn(server, arguments, max(1, round(10 * options.warmup)))
+    rounds = [[one_turn(server, arguments, max(1, options.seconds // 2)) for server in compared] for _ in range(TURNS)]
+    return [" + ".join(f"{micros:.2f}" for micros in min(turns, key=sum)) for turns in zip(*rounds)]
 
 
 def run(options):
@@ -36,9 +44,10 @@ def run(options):
     with tempfile.NamedTemporaryFile(dir=servers.TARGET) as key:
         key.write(base64.b64encode(os.urandom(32)))
         key.flush()
-        for label, flags in ("Plain", []), ("Encrypted", ["--encryption-key-file", key.name]):
-            with servers.khlong(options, *flags) as server:
-                table.add(label, *(measure(server, arguments, options) for arguments in WORKLOADS.values()))
+        with servers.khlong(options) as plain, servers.khlong(options, "--encryption-key-file", key.name) as encrypted:
+            columns = [measure((plain, encrypted), arguments, options) for arguments in WORKLOADS.values()]
+    for label, *cells in zip(("Plain", "Encrypted"), *columns):
+        table.add(label, *cells)
     return table
 
 
