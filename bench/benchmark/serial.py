@@ -7,10 +7,10 @@ import tempfile
 
 from . import servers
 from .report import Table
+from .speed import ROUNDS, turn_seconds
 
 WORKLOADS = {"sqs-1": "sqs --batch 1", "sqs-10": "sqs --batch 10", "kinesis": "kinesis"}
 THREADS = "khlong-loop", "khlong-commit"
-TURNS = 5
 
 
 def nanos_on(server, name):
@@ -35,7 +35,7 @@ def measure(compared, arguments, options):
     """The cheapest turn counts, because a busy host only ever adds to the time."""
     for server in compared:
         one_turn(server, arguments, max(1, round(10 * options.warmup)))
-    rounds = [[one_turn(server, arguments, max(1, options.seconds // 2)) for server in compared] for _ in range(TURNS)]
+    rounds = [[one_turn(server, arguments, turn_seconds(options)) for server in compared] for _ in range(ROUNDS)]
     return [" + ".join(f"{micros:.2f}" for micros in min(turns, key=sum)) for turns in zip(*rounds)]
 
 
