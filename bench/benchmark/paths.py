@@ -166,7 +166,7 @@ def moves(options):
 
 
 def memory(options):
-    table = Table("With default flags", "Records a second", "Most resident")
+    table = Table("Load", "Records a second", "Most resident")
     for connections in 6, 64:
         with servers.khlong(options) as server:
             rate = server.load(f"kinesis --connections {connections} --warmup 0 --seconds {3 * options.seconds}")["messages_per_s"]
