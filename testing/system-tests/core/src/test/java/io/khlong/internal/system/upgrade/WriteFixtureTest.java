@@ -2,6 +2,7 @@ package io.khlong.internal.system.upgrade;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.contentOf;
 
 import io.khlong.internal.store.postgres.LocalPostgres;
 import io.khlong.internal.system.support.Await;
@@ -23,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
@@ -65,8 +67,10 @@ class WriteFixtureTest {
     }
 
     private void writeDataFolder(Fixture fixture) throws IOException, InterruptedException {
-        writeState(fixture, "rocksdb", () -> {});
-        cutLogAfterLastCalls();
+        // Earlier calls leave the same mark in the journal.
+        AtomicInteger earlierMark = new AtomicInteger();
+        writeState(fixture, "rocksdb", () -> earlierMark.set(journalText().lastIndexOf(LAST_CALLS_MARK)));
+        cutJournalAfterMarkFrom(earlierMark.get() + 1);
         fixture.pack(data);
         ServerProcess.Exit export = ServerProcess.runToExit(
                 Map.of(),
@@ -168,12 +172,12 @@ class WriteFixtureTest {
                 """.formatted(database.execute("SELECT last_value FROM khlong_stamps"), LAST_CALLS_MARK));
     }
 
-    /** Leaves the store as a power cut just after that commit would have. */
-    private void cutLogAfterLastCalls() throws IOException {
-        Path log = newestLog();
-        byte[] bytes = Files.readAllBytes(log);
-        int mark = new String(bytes, ISO_8859_1).indexOf(LAST_CALLS_MARK);
-        assertThat(mark).as("where the log has the last publish's hand-off").isPositive();
+    /** Leaves the store as a power cut just after the last calls' commit would have. */
+    private void cutJournalAfterMarkFrom(int offset) throws IOException {
+        String journal = journalText();
+        byte[] bytes = journal.getBytes(ISO_8859_1);
+        int mark = journal.indexOf(LAST_CALLS_MARK, offset);
+        assertThat(mark).as("where the journal has the last publish's hand-off").isPositive();
         ByteBuffer records = ByteBuffer.wrap(bytes);
         int end = 0;
         while (end <= mark) {
@@ -182,12 +186,16 @@ class WriteFixtureTest {
         }
         assertThat(end)
                 .as("the hand-offs had commits of their own")
-                .isLessThan(new String(bytes, ISO_8859_1).trim().length());
-        Files.write(log, Arrays.copyOf(bytes, end));
+                .isLessThan(journal.trim().length());
+        Files.write(newestJournalFile(), Arrays.copyOf(bytes, end));
         Files.deleteIfExists(data.resolve("store").resolve("WITNESS"));
     }
 
-    private Path newestLog() {
+    private String journalText() {
+        return contentOf(newestJournalFile().toFile(), ISO_8859_1);
+    }
+
+    private Path newestJournalFile() {
         return Folders.filesUnder(data.resolve("store")).stream()
                 .filter(file -> file.toString().endsWith(".log"))
                 .max(Comparator.naturalOrder())
